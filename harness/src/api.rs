@@ -3,17 +3,15 @@
 use std::fmt::{self, Display};
 use std::num::NonZero;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
-use crate::campaign::{Campaign, Lane, Plan};
-use crate::error::{Error, unknown};
-use crate::event::{Event, Observer};
-use crate::judge::Judge;
-use crate::solver::Solver;
+use crate::campaign::{Campaign, Plan, RunSeed};
+use crate::model::error::Error;
+use crate::model::event::{Event, Observer};
+use crate::model::verdict::Verdict;
+use crate::report::{self, Words};
 use crate::store::Corpus;
-use crate::verdict::Verdict;
-use crate::{catalog, report, shrink};
+use crate::{load, shrink};
 
 /// A search for a counterexample to a function, as `banrye fuzz` makes for a program.
 ///
@@ -55,8 +53,8 @@ impl Fuzz {
     pub fn new(problem: &str) -> Self {
         Self {
             problem: problem.to_owned(),
-            plan: Plan::new(None),
-            corpus: PathBuf::from("corpus"),
+            plan: Plan::default(),
+            corpus: PathBuf::from(Corpus::USUAL_ROOT),
             jobs: None,
         }
     }
@@ -75,7 +73,7 @@ impl Fuzz {
 
     /// Fixes the sequence of cases, which is otherwise fresh each time.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.plan.seed = seed;
+        self.plan.seed = RunSeed::Chosen(seed);
         self
     }
 
@@ -108,15 +106,12 @@ impl Fuzz {
         self,
         solve: impl Fn(&str) -> T + Send + Sync + 'static,
     ) -> Result<Option<Counterexample>, Error> {
-        let entry = catalog::find(&self.problem)
-            .ok_or_else(|| unknown("built-in problem", &self.problem, catalog::names()))?;
-        let function = move |input: &[u8]| Ok(solve(&String::from_utf8_lossy(input)).to_string());
-        let solution = Solver::function("the function", entry.limits, Box::new(function));
-        let problem = Arc::new(entry.problem());
-        let judges = vec![Arc::new(Judge::new(Arc::clone(&problem), solution, None))];
-        let lane = Lane { corpus: Corpus::of(&self.corpus, &problem.name), problem, judges };
+        let function = move |input: &[u8]| solve(&String::from_utf8_lossy(input)).to_string();
+        let target = load::target_for_function(&self.problem, &self.corpus, function)?;
         let mut first = FirstFinding(None);
-        let mut campaign = Campaign::new(vec![lane], self.jobs, shrink::Budget::default(), &mut first);
+        let words = Words { invocation: None };
+        let mut campaign =
+            Campaign::new(vec![target], self.jobs, shrink::Budget::default(), &mut first, &words);
         campaign.fuzz(&self.plan)?;
         Ok(first.0)
     }

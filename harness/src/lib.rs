@@ -18,31 +18,22 @@
 #![deny(unsafe_code)]
 
 mod api;
-mod build;
 mod campaign;
-mod catalog;
 mod cli;
-mod digest;
-mod error;
-mod event;
-mod explain;
-mod finding;
 mod judge;
-mod limits;
-mod pool;
+mod load;
+mod model;
+mod os;
 mod problem;
-mod process;
 mod profile;
 mod report;
-mod setup;
-mod show;
+mod run;
 mod shrink;
-mod solver;
 mod store;
-mod verdict;
+mod toolchain;
 
 pub use api::{Counterexample, Fuzz};
 #[doc(hidden)]
 pub use cli::main;
-pub use error::Error;
-pub use verdict::Verdict;
+pub use model::error::Error;
+pub use model::verdict::Verdict;

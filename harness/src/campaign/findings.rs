@@ -1,96 +1,111 @@
-//! The way of a confirmed failure: onto the disk at once, through the shrinker, and into the corpus.
+//! Takes a confirmed failure onto the disk at once, then through the shrinker and into the corpus.
 
 use std::sync::Arc;
 
-use generator::CaseSeed;
-
-use super::Campaign;
-use crate::error::{Error, Result};
-use crate::event::Event;
-use crate::finding::{Finding, Smallest};
-use crate::judge::{Failure, Judge, Origin, Sighting};
-use crate::process::{End, Limit};
-use crate::shrink::{self, Failing, Shrunk};
-use crate::solver::{Bench, Doing, Outcome};
+use super::{Campaign, Entrant};
+use crate::judge::{Counterexample, Origin, Prior};
+use crate::model::error::Result;
+use crate::model::event::{Event, Note};
+use crate::model::finding::{Finding, Smallest};
+use crate::shrink::{self, Shrunk};
 use crate::store::{self, MAX_CASE_BYTES, Pending, Record, Ticket};
-use crate::{Verdict, show};
 
-/// A finding that is in the summary and waits to be shrunk.
+/// A confirmed failure.
+pub(super) struct Found {
+    pub(super) entrant: Entrant,
+    pub(super) origin: Origin,
+    pub(super) cells_before: u64,
+    pub(super) example: Counterexample,
+}
+
+/// A failure that is among the findings, and waits to be shrunk.
 pub(super) struct Held {
-    lane: usize,
-    judge: Arc<Judge>,
-    origin: Origin,
-    failing: Failing,
-    /// Its place in the summary.
+    pub(super) found: Found,
+    /// Its place among the findings.
     place: usize,
     /// Even if it could not be written, it is shrunk and shown before the run ends with that error.
     ticket: Result<Ticket>,
 }
 
 impl Campaign<'_> {
-    fn pending(&self, lane: usize) -> Pending {
-        self.ledger.run.as_ref().map_or_else(|| self.lanes[lane].corpus.pending(), store::RunFolder::pending)
+    fn pending(&self, target: usize) -> Pending {
+        match self.recorder.run_folder() {
+            Some(run) => run.pending(),
+            None => self.targets[target].corpus.pending(),
+        }
     }
 
-    pub(super) fn hold(&mut self, lane: usize, judge: Arc<Judge>, origin: Origin, failing: Failing) -> Held {
-        let mut finding = judge.describe(&origin, &failing.input, &failing.failure);
-        let ticket = self.pending(lane).hold(&finding, &failing.input);
-        finding.path = ticket.as_ref().ok().map(|ticket| ticket.path.display().to_string());
-        (finding.smallest, finding.pending) =
-            (Some(Smallest::Budget), ticket.as_ref().ok().map(Ticket::name));
-        let source = finding.seed.as_ref().or(finding.origin.as_ref()).map_or("an input", String::as_str);
-        let size = show::counted(finding.cells, &finding.unit);
-        self.ledger
-            .observer
-            .on(Event::Note(&format!("{} on {source} ({size}); shrinking it", finding.kind())));
-        self.ledger.summary().findings.push(finding);
-        Held { lane, judge, origin, failing, place: self.ledger.summary().findings.len() - 1, ticket }
+    pub(super) fn hold(&mut self, found: Found) -> Held {
+        let mut finding = self.describe(&found);
+        let ticket = self.pending(found.entrant.target).hold(&finding, &found.example.input);
+        finding.smallest = Some(Smallest::Budget);
+        if let Ok(ticket) = &ticket {
+            finding.path = Some(ticket.path.display().to_string());
+            finding.pending = Some(ticket.name());
+        }
+        self.recorder.observer.note(Note::Shrinking(&finding));
+        let findings = &mut self.recorder.state.findings;
+        findings.push(finding);
+        Held { found, place: findings.len() - 1, ticket }
     }
 
     /// Journals the held findings, then finishes each. An error in one does not cost the others.
-    pub(super) fn finish_all(&mut self, held: Vec<Held>) -> Result<()> {
-        let is_on_disk = !held.is_empty() && held.iter().all(|held| held.ticket.is_ok());
-        let journalled = if is_on_disk { self.ledger.checkpoint() } else { Ok(()) };
-        held.into_iter().fold(journalled, |result, held| result.and(self.finish(held)))
+    pub(super) fn finish_all(&mut self, all: Vec<Held>) -> Result<()> {
+        let are_on_disk = !all.is_empty() && all.iter().all(|held| held.ticket.is_ok());
+        let mut result = if are_on_disk { self.recorder.checkpoint() } else { Ok(()) };
+        for held in all {
+            result = result.and(self.finish(held));
+        }
+        result
     }
 
     pub(super) fn finish(&mut self, held: Held) -> Result<()> {
+        let Found { entrant, origin, example, .. } = &held.found;
+        let judge = entrant.judge(&self.targets);
         let shrunk = shrink::shrink(
             &mut self.pool,
-            &held.judge,
-            &held.origin,
-            held.failing.clone(),
+            judge,
+            origin,
+            example.clone(),
             self.budget,
-            self.ledger.observer,
+            self.recorder.observer,
         );
         self.save(held, shrunk)
     }
 
-    fn save(&mut self, held: Held, Shrunk { best, smallest, stopped }: Shrunk) -> Result<()> {
-        let mut finding = Finding {
-            smallest: Some(smallest),
-            ..held.judge.describe(&held.origin, &best.input, &best.failure)
-        };
-        let saved = self.store(held.lane, &mut finding, &best.input, best.failure.expected.as_deref());
-        self.ledger.observer.on(Event::Finding { finding: &finding, input: &best.input });
+    pub(super) fn save(&mut self, Held { found, place, ticket }: Held, shrunk: Shrunk) -> Result<()> {
+        let found = Found { example: shrunk.best, ..found };
+        let Counterexample { input, failure } = &found.example;
+        let mut finding = Finding { smallest: Some(shrunk.smallest), ..self.describe(&found) };
+        let stored = self.store(found.entrant, &mut finding, input, failure.expected.as_deref());
+        self.recorder.observer.on(Event::Finding { finding: &finding, input });
         // A journal keeps the whole of an unfinished finding, so that its run goes on as if it had not stopped.
-        let keeps_waiting =
-            held.ticket.is_ok() && (saved.is_err() || stopped.is_some() && self.ledger.run.is_some());
-        finding.pending = held.ticket.as_ref().ok().filter(|_| keeps_waiting).map(Ticket::name);
-        self.ledger.summary().findings[held.place] = finding;
-        let ticket = saved.and(held.ticket)?;
-        self.ledger.checkpoint()?;
+        let will_be_continued = shrunk.stopped.is_some() && self.recorder.run_folder().is_some();
+        let keeps_waiting = stored.is_err() || will_be_continued;
+        if keeps_waiting {
+            finding.pending = ticket.as_ref().ok().map(Ticket::name);
+        }
+        self.recorder.state.findings[place] = finding;
+        stored?;
+        let ticket = ticket?;
+        self.recorder.checkpoint()?;
         if !keeps_waiting {
             ticket.release()?;
         }
-        stopped.map_or(Ok(()), Err)
+        shrunk.stopped.map_or(Ok(()), Err)
     }
 
-    /// The run folder gets a copy, so that it tells its story wherever it is moved.
-    fn store(&self, lane: usize, finding: &mut Finding, input: &[u8], answer: Option<&[u8]>) -> Result<()> {
-        let copy = self.ledger.run.as_ref().map(|run| run.corpus(&finding.problem));
+    /// The run folder gets a copy, so that it is whole wherever it is moved.
+    fn store(
+        &self,
+        entrant: Entrant,
+        finding: &mut Finding,
+        input: &[u8],
+        answer: Option<&[u8]>,
+    ) -> Result<()> {
+        let copy = self.recorder.run_folder().map(|run| run.corpus(&finding.problem));
         let mut result = Ok(());
-        for corpus in copy.iter().chain([&self.lanes[lane].corpus]) {
+        for corpus in copy.iter().chain([&self.targets[entrant.target].corpus]) {
             match corpus.save(input, answer, &Record::of(finding)) {
                 Ok(path) => finding.path = Some(path.display().to_string()),
                 Err(error) => result = Err(error),
@@ -101,42 +116,22 @@ impl Campaign<'_> {
 
     /// Shrinks the findings that a continued run had not finished.
     pub(super) fn continue_pending(&mut self) -> Result<()> {
-        for (place, finding) in self.ledger.summary().findings.clone().into_iter().enumerate() {
+        for (place, finding) in self.recorder.state.findings.clone().into_iter().enumerate() {
             let Some(name) = &finding.pending else { continue };
-            let subjects = &self.ledger.journal.summary.problems;
-            let lane = subjects.iter().position(|subject| subject.problem == finding.problem).unwrap_or(0);
-            let solver =
-                subjects[lane].solvers.iter().position(|solver| *solver == finding.solver).unwrap_or(0);
-            let (judge, ticket) =
-                (Arc::clone(&self.lanes[lane].judges[solver]), self.pending(lane).ticket(name));
-            let input: Arc<[u8]> = store::read_at_most(&ticket.path, MAX_CASE_BYTES)?.into();
-            let seed = finding.seed.as_deref().and_then(|seed| seed.parse().ok());
-            let origin = Origin {
-                seed,
-                case: finding.found_at_case,
-                file: finding.origin.clone(),
-                cells: finding.cells_before,
+            let Some(entrant) = Entrant::named(&self.targets, &finding.problem, &finding.solver) else {
+                continue;
             };
-            match self
-                .confirm(&judge, &input, None, Sighting::UnderLoad(finding.verdict))?
-                .filter(|failing| failing.failure.kind == finding.kind())
-            {
-                Some(failing) => {
-                    self.finish(Held { lane, judge, origin, failing, place, ticket: Ok(ticket) })?
+            let ticket = self.pending(entrant.target).ticket(name);
+            let input: Arc<[u8]> = store::read_at_most(&ticket.path, MAX_CASE_BYTES)?.into();
+            match self.confirm(entrant, &input, None, Prior::UnderLoad(finding.verdict))? {
+                Some(example) if example.failure.kind == finding.kind() => {
+                    let found = self.found(entrant, origin_of(&finding), example);
+                    self.finish(Held { found, place, ticket: Ok(ticket) })?;
                 }
                 // It was confirmed once, so it stands; it just cannot be shrunk today.
-                None => {
-                    let (problem, asked) = (Arc::clone(&judge.problem), Arc::clone(&input));
-                    let answer = self.pool.alone(move |bench| problem.answer(bench, &asked))?;
-                    let mut finding = Finding {
-                        pending: None,
-                        name: store::case_name(&input),
-                        cells: origin.cells,
-                        ..finding
-                    };
-                    self.store(lane, &mut finding, &input, answer.as_deref())?;
-                    self.ledger.summary().findings[place] = finding;
-                    self.ledger.checkpoint()?;
+                _ => {
+                    self.recorder.state.findings[place] = self.store_unshrunk(entrant, finding, &input)?;
+                    self.recorder.checkpoint()?;
                     ticket.release()?;
                 }
             }
@@ -144,65 +139,21 @@ impl Campaign<'_> {
         Ok(())
     }
 
-    /// A function that hangs in the search. Its thread is lost, so the run ends here.
-    pub(super) fn give_up_on_seed(&mut self, doing: &Doing, case: u64) -> Result<()> {
-        let (name, seed) = doing.case.rsplit_once(' ').unwrap_or_default();
-        let lane = self.lanes.iter().position(|lane| lane.problem.name == name).unwrap_or(0);
-        let seed: CaseSeed =
-            seed.parse().map_err(|_| Error::Untrusted(format!("{} does not return", doing.solver)))?;
-        let input = self.lanes[lane].problem.generate(&mut Bench::default(), &seed, false)?;
-        let origin = Origin {
-            seed: Some(seed),
-            case: Some(case),
-            file: None,
-            cells: self.lanes[lane].problem.cells(&input),
-        };
-        self.give_up(lane, doing, origin, input.into())
+    fn store_unshrunk(&mut self, entrant: Entrant, finding: Finding, input: &Arc<[u8]>) -> Result<Finding> {
+        let problem = Arc::clone(&self.judge(entrant).problem);
+        let asked = Arc::clone(input);
+        let answer = self.pool.alone(move |worker| problem.answer(worker, &asked))?;
+        let mut finding =
+            Finding { pending: None, name: store::case_name(input), cells: finding.cells_before, ..finding };
+        self.store(entrant, &mut finding, input, answer.as_deref())?;
+        Ok(finding)
     }
+}
 
-    /// Saves the input as it is, since every step of shrinking would lose another thread.
-    pub(super) fn give_up(
-        &mut self,
-        lane: usize,
-        doing: &Doing,
-        origin: Origin,
-        input: Arc<[u8]>,
-    ) -> Result<()> {
-        let Some(judge) =
-            self.lanes[lane].judges.iter().find(|judge| judge.solution.name == doing.solver).cloned()
-        else {
-            let case = origin.file.as_deref().unwrap_or(&doing.case);
-            return Err(Error::Untrusted(format!(
-                "the reference {} does not return on {case}",
-                doing.solver
-            )));
-        };
-        let mut others = judge
-            .problem
-            .references
-            .iter()
-            .map(|reference| &reference.solver)
-            .filter(|solver| solver.name != doing.solver);
-        let (other, asked) = (others.next_back().cloned(), Arc::clone(&input));
-        let answer = self.pool.alone(move |bench| {
-            other.as_ref().map(|other| other.run(bench, other.job(&asked, false))).transpose()
-        });
-        let expected = answer.unwrap_or_default().filter(Outcome::succeeded).map(|outcome| outcome.stdout);
-        let (stdout, stderr) = (Vec::new(), Vec::new());
-        let outcome = Outcome {
-            end: End::Over(Limit::Time),
-            stdout,
-            stderr,
-            cpu: doing.patience,
-            peak_bytes: 0,
-            read_stdin: true,
-            warm: false,
-        };
-        let failure =
-            Failure { kind: Verdict::TimeLimit.into(), outcome, expected, detail: None, failed_runs: None };
-        self.ledger.summary().group(&judge.problem.name, &judge.solution.name, &failure.kind);
-        let best = Failing { input, failure };
-        let held = self.hold(lane, judge, origin, best.clone());
-        self.save(held, Shrunk { best, smallest: Smallest::Budget, stopped: None })
+fn origin_of(finding: &Finding) -> Origin {
+    let seed = finding.seed.as_deref().and_then(|seed| seed.parse().ok());
+    match seed.zip(finding.found_at_case) {
+        Some((seed, number)) => Origin::Generated { seed, number },
+        None => Origin::File(finding.origin.clone().unwrap_or_default().into()),
     }
 }

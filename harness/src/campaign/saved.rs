@@ -3,35 +3,27 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Campaign, Lane, Plan};
-use crate::error::{Error, Result};
-use crate::event::Event;
-use crate::finding::Finding;
-use crate::judge::{Answers, Judge, Origin, Sighting, Trial};
-use crate::pool::Step;
-use crate::show;
-use crate::shrink::Failing;
-use crate::solver::Bench;
-use crate::store::{self, Loaded, Record, Ticket};
-use crate::verdict::FailureKind;
+use super::{Campaign, CampaignError, Entrant, Found, Plan, SavedCase, Stage};
+use crate::judge::{Answers, Origin, Prior, Target, Trial};
+use crate::model::error::{AnyError, CaseName, Class, Result};
+use crate::model::event::Activity;
+use crate::model::finding::Finding;
+use crate::model::verdict::FailureKind;
+use crate::run::{Call, Step, Worker};
+use crate::store::{self, MAX_CASE_BYTES, Record, Ticket};
 
-enum Seen {
+/// What a worker makes of one file.
+enum Checked {
     TooLarge,
-    Unusable(String),
-    Judged { flaw: Option<String>, failed: Option<Box<Suspect>> },
+    Unusable(AnyError),
+    Judged { flaw: Option<AnyError>, suspect: Option<Box<Suspect>> },
 }
 
+/// A case that some solutions failed, which is not confirmed yet.
 struct Suspect {
-    loaded: Loaded,
-    judges: Vec<(usize, FailureKind)>,
-}
-
-/// A saved case that a solution is confirmed to fail.
-struct Failed {
-    lane: usize,
-    judge: Arc<Judge>,
-    origin: Origin,
-    failing: Failing,
+    case: SavedCase,
+    /// Each with the solution's place.
+    failures: Vec<(usize, FailureKind)>,
 }
 
 /// Which failures are worth confirming.
@@ -42,92 +34,108 @@ enum Wanted {
     All,
 }
 
-fn judge_file(lane: &Lane, path: &Path, max_size: Option<u32>, bench: &mut Bench) -> Result<Seen> {
-    let loaded = match store::load(path, Some(&lane.problem), bench) {
-        Err(Error::Start(flaw)) => return Ok(Seen::Unusable(flaw)),
-        loaded => loaded?,
+/// A pass over the saved cases of all targets.
+struct Replay {
+    wanted: Wanted,
+    max_size: Option<u32>,
+    found: Vec<Found>,
+}
+
+impl Replay {
+    fn is_done(&self) -> bool {
+        self.wanted == Wanted::First && !self.found.is_empty()
+    }
+
+    fn wants(&self, entrant: Entrant, kind: &FailureKind) -> bool {
+        let is_alike = |known: &Found| known.entrant == entrant && known.example.failure.kind == *kind;
+        self.wanted == Wanted::All || !self.found.iter().any(is_alike)
+    }
+}
+
+/// Why the workers stopped going through the files, and at which one.
+enum Stop {
+    End,
+    Suspect(usize, Box<Suspect>),
+    Hung(usize, Call),
+}
+
+fn check_file(target: &Target, path: &Path, max_size: Option<u32>, worker: &mut Worker) -> Result<Checked> {
+    let case = match SavedCase::load(path, Some(&target.problem), worker) {
+        Err(flaw) if flaw.class() == Class::Start => return Ok(Checked::Unusable(flaw)),
+        case => case?,
     };
-    // Without a description, a case's size is that of the seed that it came from.
-    let seed_size =
-        || loaded.record.as_ref()?.seed.as_ref()?.parse().ok().map(|seed: generator::CaseSeed| seed.size);
-    if lane
-        .problem
-        .size(&loaded.input)
-        .or_else(seed_size)
-        .zip(max_size)
-        .is_some_and(|(size, most)| size > most)
-    {
-        return Ok(Seen::TooLarge);
+    if case.size(&target.problem).zip(max_size).is_some_and(|(size, most)| size > most) {
+        return Ok(Checked::TooLarge);
     }
-    let (mut judges, mut answers) = (Vec::new(), Answers::default());
-    for (place, judge) in lane.judges.iter().enumerate() {
-        let trial = Trial { saved: loaded.answer_for(&lane.problem), ..judge.trial() };
-        judges.extend(
-            judge
-                .judge(bench, &loaded.input, trial, &mut answers)?
-                .failure
-                .map(|failure| (place, failure.kind)),
-        );
+    let mut failures = Vec::new();
+    let mut answers = Answers::default();
+    for (place, judge) in target.judges.iter().enumerate() {
+        let trial = Trial { saved: case.answer_for(&target.problem), ..judge.trial() };
+        if let Some(failure) = judge.judge(worker, &case.input, trial, &mut answers)?.failure {
+            failures.push((place, failure.kind));
+        }
     }
-    Ok(Seen::Judged {
-        flaw: loaded.flaw.clone(),
-        failed: (!judges.is_empty()).then(|| Box::new(Suspect { loaded, judges })),
+    let flaw = case.flaw.clone();
+    Ok(Checked::Judged {
+        flaw,
+        suspect: (!failures.is_empty()).then(|| Box::new(Suspect { case, failures })),
     })
 }
 
 impl Campaign<'_> {
     /// Reports every saved case that fails, as it is.
     pub(crate) fn test(&mut self, max_size: Option<u32>) -> Result<()> {
-        for lane in 0..self.lanes.len() {
-            let mut failed = Vec::new();
-            let result =
-                self.judge_files(lane, self.lanes[lane].corpus.cases()?, max_size, Wanted::All, &mut failed);
-            for Failed { judge, origin, failing, .. } in failed {
-                let finding = judge.describe(&origin, &failing.input, &failing.failure);
-                self.ledger.report(Finding { path: origin.file, ..finding }, &failing.input);
+        for target in 0..self.targets.len() {
+            let mut replay = Replay { wanted: Wanted::All, max_size, found: Vec::new() };
+            let result = self.judge_files(target, self.targets[target].corpus.cases()?, &mut replay);
+            for found in replay.found {
+                let finding = self.describe(&found);
+                self.recorder
+                    .report(Finding { path: finding.origin.clone(), ..finding }, &found.example.input);
             }
             result?;
         }
-        if self.ledger.summary().saved_cases == 0 && self.ledger.summary().damaged.is_empty() {
-            let folders: Vec<String> =
-                self.lanes.iter().map(|lane| lane.corpus.folder().display().to_string()).collect();
-            let within = max_size.map(|size| format!(" of a size up to {size}")).unwrap_or_default();
-            return Err(Error::Start(format!(
-                "there is no saved case{within} in {}; `banrye fuzz` and `banrye corpus add` save some",
-                folders.join(" or ")
-            )));
+        if self.recorder.state.saved_cases == 0 && self.recorder.state.damaged.is_empty() {
+            let folders = self.targets.iter().map(|target| target.corpus.folder()).collect();
+            return Err(CampaignError::NoSavedCase { folders, max_size }.into());
         }
         Ok(())
     }
 
     /// Judges what earlier runs left pending and then the corpus, and shrinks what fails.
     pub(super) fn replay_saved(&mut self, plan: &Plan) -> Result<()> {
-        if self.ledger.journal.replayed {
+        let state = &mut self.recorder.state;
+        if state.stage != Stage::ReplayingCorpus {
             return Ok(());
         }
-        (self.ledger.summary().saved_cases, self.ledger.summary().damaged) = (0, Vec::new());
+        // A run that was killed at this stage starts it again.
+        state.saved_cases = 0;
+        state.damaged.clear();
         let wanted = if plan.keep_going { Wanted::OneOfEachKind } else { Wanted::First };
-        let (mut failed, mut abandoned): (Vec<Failed>, Vec<(usize, Ticket)>) = (Vec::new(), Vec::new());
-        for lane in 0..self.lanes.len() {
-            let tickets = self.lanes[lane].corpus.pending().abandoned()?;
+        let mut replay = Replay { wanted, max_size: plan.max_size, found: Vec::new() };
+        let mut abandoned: Vec<(usize, Ticket)> = Vec::new();
+        for target in 0..self.targets.len() {
+            let corpus = &self.targets[target].corpus;
+            let tickets = corpus.pending().abandoned()?;
             let mut paths: Vec<PathBuf> = tickets.iter().map(|ticket| ticket.path.clone()).collect();
             if plan.replay {
-                paths.extend(self.lanes[lane].corpus.cases()?);
+                paths.extend(corpus.cases()?);
             }
-            self.judge_files(lane, paths, plan.max_size, wanted, &mut failed)?;
-            abandoned.extend(tickets.into_iter().map(|ticket| (lane, ticket)));
+            self.judge_files(target, paths, &mut replay)?;
+            abandoned.extend(tickets.into_iter().map(|ticket| (target, ticket)));
         }
-        let failed_files: Vec<PathBuf> =
-            failed.iter().filter_map(|failed| failed.origin.file.as_ref().map(PathBuf::from)).collect();
+        let origins: Vec<Origin> = replay.found.iter().map(|found| found.origin.clone()).collect();
         let mut held = Vec::new();
-        for Failed { lane, judge, origin, failing } in failed {
-            self.ledger.summary().group(&judge.problem.name, &judge.solution.name, &failing.failure.kind);
-            held.push(self.hold(lane, judge, origin, failing));
+        for found in replay.found {
+            self.recorder.state.groups.get_or_add(found.entrant, &found.example.failure.kind);
+            held.push(self.hold(found));
         }
-        self.ledger.journal.replayed = true;
+        self.recorder.state.stage = Stage::Searching;
         self.finish_all(held)?;
-        for (lane, ticket) in abandoned {
-            if failed_files.contains(&ticket.path) || self.adopt(lane, &ticket)? {
+        for (target, ticket) in abandoned {
+            let was_shrunk =
+                origins.iter().any(|origin| matches!(origin, Origin::File(path) if *path == ticket.path));
+            if was_shrunk || self.adopt(target, &ticket)? {
                 ticket.release()?;
             }
         }
@@ -135,110 +143,100 @@ impl Campaign<'_> {
     }
 
     /// A pending input that this solution passes once failed another, so it becomes a case as it is.
-    fn adopt(&mut self, lane: usize, ticket: &Ticket) -> Result<bool> {
-        let (lanes, path) = (Arc::clone(&self.lanes), ticket.path.clone());
-        self.pool.alone(move |bench| {
-            let Lane { problem, corpus, .. } = &lanes[lane];
-            let Ok(Loaded { input, record, .. }) = store::load(&path, Some(problem), bench) else {
-                return Ok(false);
-            };
-            let mut record = record.unwrap_or_else(|| Record::plain(problem.overrides.clone()));
-            record.overrides.clone_from(&problem.overrides);
-            corpus.save(&input, problem.answer(bench, &input)?.as_deref(), &record).map(|_| true)
+    fn adopt(&mut self, target: usize, ticket: &Ticket) -> Result<bool> {
+        let targets = Arc::clone(&self.targets);
+        let path = ticket.path.clone();
+        self.pool.alone(move |worker| {
+            let Target { problem, corpus, .. } = &targets[target];
+            let Ok(case) = SavedCase::load(&path, Some(problem), worker) else { return Ok(false) };
+            let mut record = case.record.unwrap_or_else(|| Record::plain(problem.replaced.clone()));
+            record.overrides.clone_from(&problem.replaced);
+            corpus.save(&case.input, problem.answer(worker, &case.input)?.as_deref(), &record)?;
+            Ok(true)
         })
     }
 
-    fn judge_files(
-        &mut self,
-        lane: usize,
-        paths: Vec<PathBuf>,
-        max_size: Option<u32>,
-        wanted: Wanted,
-        failed: &mut Vec<Failed>,
-    ) -> Result<()> {
-        let (paths, mut next): (Arc<[PathBuf]>, usize) = (paths.into(), 0);
-        while next < paths.len() && (wanted != Wanted::First || failed.is_empty()) {
-            let (lanes, own_paths) = (Arc::clone(&self.lanes), Arc::clone(&paths));
-            let job = move |bench: &mut Bench, index: u64| {
-                let path = &own_paths[index as usize];
-                judge_file(&lanes[lane], path, max_size, bench)
-                    .map_err(|error| error.about(format!("the case is {}", path.display())))
-            };
-            let (mut suspect, mut hung) = (None, None);
-            let working = format!("judging {}", show::counted(paths.len() as u64, "saved case"));
-            for step in self.pool.stream(next as u64..paths.len() as u64, job, |seen| {
-                matches!(seen, Seen::Judged { failed: Some(_), .. })
-            }) {
-                let flaw = match step? {
-                    Step::Waiting => {
-                        self.ledger.observer.on(Event::Working(&working));
-                        continue;
-                    }
-                    Step::Hung(doing) => {
-                        hung = Some(doing);
-                        break;
-                    }
-                    Step::Done(_, Seen::TooLarge) => None,
-                    Step::Done(_, Seen::Unusable(flaw)) => Some(flaw),
-                    Step::Done(_, Seen::Judged { flaw, failed }) => {
-                        self.ledger.summary().saved_cases += 1;
-                        suspect = failed;
-                        flaw
-                    }
-                };
-                flaw.iter().for_each(|flaw| self.ledger.note_damage(&paths[next], flaw));
-                next += 1;
-            }
-            if let Some(doing) = hung {
-                let input = self.lanes[lane]
-                    .problem
-                    .read(&store::read_at_most(&paths[next], store::MAX_CASE_BYTES)?)
-                    .map_err(Error::Start)?;
-                return self.give_up(lane, &doing, self.origin(lane, &paths[next], &input), input.into());
-            }
-            if let Some(suspect) = suspect {
-                self.confirm_saved(lane, &paths[next - 1], *suspect, wanted, failed)?;
+    fn judge_files(&mut self, target: usize, paths: Vec<PathBuf>, replay: &mut Replay) -> Result<()> {
+        let paths: Arc<[PathBuf]> = paths.into();
+        let mut next = 0;
+        while next < paths.len() && !replay.is_done() {
+            match self.judge_files_from(target, &paths, next, replay.max_size)? {
+                Stop::End => break,
+                Stop::Suspect(index, suspect) => {
+                    self.confirm_saved(target, &paths[index], *suspect, replay)?;
+                    next = index + 1;
+                }
+                Stop::Hung(index, call) => {
+                    let input = self.targets[target]
+                        .problem
+                        .read(&store::read_at_most(&paths[index], MAX_CASE_BYTES)?)?;
+                    return self.end_on_hang(target, &call, Origin::File(paths[index].clone()), input.into());
+                }
             }
         }
         Ok(())
     }
 
-    fn origin(&self, lane: usize, path: &Path, input: &[u8]) -> Origin {
-        Origin {
-            file: Some(path.display().to_string()),
-            cells: self.lanes[lane].problem.cells(input),
-            ..Origin::default()
+    fn judge_files_from(
+        &mut self,
+        target: usize,
+        paths: &Arc<[PathBuf]>,
+        from: usize,
+        max_size: Option<u32>,
+    ) -> Result<Stop> {
+        let targets = Arc::clone(&self.targets);
+        let own_paths = Arc::clone(paths);
+        let job = move |worker: &mut Worker, index: u64| {
+            let path = &own_paths[index as usize];
+            check_file(&targets[target], path, max_size, worker)
+                .map_err(|error| error.on_case(CaseName::File(path.clone())))
+        };
+        let is_suspect = |checked: &Checked| matches!(checked, Checked::Judged { suspect: Some(_), .. });
+        let mut index = from;
+        for step in self.pool.stream(from as u64..paths.len() as u64, job, is_suspect) {
+            match step? {
+                Step::Waiting => {
+                    self.recorder.observer.working(Activity::JudgingSaved { cases: paths.len() });
+                    continue;
+                }
+                Step::Hung(call) => return Ok(Stop::Hung(index, call)),
+                Step::Done(_, Checked::TooLarge) => {}
+                Step::Done(_, Checked::Unusable(flaw)) => self.recorder.note_damage(&paths[index], flaw),
+                Step::Done(_, Checked::Judged { flaw, suspect }) => {
+                    self.recorder.state.saved_cases += 1;
+                    if let Some(flaw) = flaw {
+                        self.recorder.note_damage(&paths[index], flaw);
+                    }
+                    if let Some(suspect) = suspect {
+                        return Ok(Stop::Suspect(index, suspect));
+                    }
+                }
+            }
+            index += 1;
         }
+        Ok(Stop::End)
     }
 
     fn confirm_saved(
         &mut self,
-        lane: usize,
+        target: usize,
         path: &Path,
-        Suspect { loaded, judges }: Suspect,
-        wanted: Wanted,
-        failed: &mut Vec<Failed>,
+        suspect: Suspect,
+        replay: &mut Replay,
     ) -> Result<()> {
-        let (input, origin): (Arc<[u8]>, Origin) =
-            (loaded.input.as_slice().into(), self.origin(lane, path, &loaded.input));
-        for (place, kind) in judges {
-            let judge = Arc::clone(&self.lanes[lane].judges[place]);
-            if wanted != Wanted::All
-                && failed
-                    .iter()
-                    .any(|known| Arc::ptr_eq(&known.judge, &judge) && known.failing.failure.kind == kind)
-            {
+        let saved = suspect.case.answer_for(&self.targets[target].problem).map(<[u8]>::to_vec);
+        let input: Arc<[u8]> = suspect.case.input.into();
+        for (solution, kind) in suspect.failures {
+            let entrant = Entrant { target, solution };
+            if !replay.wants(entrant, &kind) {
                 continue;
             }
-            match self.confirm(
-                &judge,
-                &input,
-                loaded.answer_for(&judge.problem).map(<[u8]>::to_vec),
-                Sighting::UnderLoad(kind.verdict),
-            ) {
-                Ok(Some(failing)) => failed.push(Failed { lane, judge, origin: origin.clone(), failing }),
-                Ok(None) => self.ledger.note_unconfirmed(&path.display(), kind.verdict),
-                Err(Error::Untrusted(flaw)) => self.ledger.note_damage(path, &flaw),
+            match self.confirm(entrant, &input, saved.clone(), Prior::UnderLoad(kind.verdict)) {
+                Ok(Some(example)) => {
+                    replay.found.push(self.found(entrant, Origin::File(path.to_owned()), example))
+                }
+                Ok(None) => self.recorder.note_unconfirmed(CaseName::File(path.to_owned()), kind.verdict),
+                Err(flaw) if flaw.class() == Class::Untrusted => self.recorder.note_damage(path, flaw),
                 Err(error) => return Err(error),
             }
         }

@@ -5,25 +5,28 @@ use std::time::{Duration, Instant};
 
 use generator::CaseSeed;
 
-use super::schedule::{Pick, Schedule};
-use super::summary::{Group, group_of};
+use super::Entrant;
+use super::groups::Groups;
+use super::schedule::{Generated, Schedule};
 use super::throttle::Throttle;
-use super::{Lane, Shard};
-use crate::error::Result;
-use crate::judge::{Answers, Failure, Trial};
-use crate::solver::Bench;
-use crate::verdict::{FailureKind, Verdict};
+use crate::judge::{Answers, Failure, Target, Trial};
+use crate::model::error::Result;
+use crate::model::shard::Shard;
+use crate::model::verdict::Verdict;
+use crate::run::Worker;
 
 /// What the workers share.
 pub(super) struct Work {
-    pub(super) lanes: Arc<[Lane]>,
+    pub(super) targets: Arc<[Target]>,
     pub(super) schedules: Vec<Schedule>,
     pub(super) shard: Shard,
     pub(super) throttle: Throttle,
 }
 
-/// What is kept of a judged case until its turn comes to be counted.
-pub(super) struct Case {
+/// What is kept of a case until its turn comes to be counted. Thousands may wait, so it holds no text.
+#[derive(Default)]
+pub(super) struct JudgedCase {
+    /// Its schedule's place, and its family's place in that.
     pub(super) schedule: usize,
     pub(super) family: usize,
     seed_size: u32,
@@ -33,73 +36,87 @@ pub(super) struct Case {
     pub(super) cpu: Duration,
     pub(super) peak_bytes: u64,
     pub(super) reference: Option<usize>,
-    pub(super) cut_short: bool,
+    pub(super) was_cut_short: bool,
     /// The groups in which it is only counted.
     pub(super) counted_in: Vec<usize>,
-    /// The judges whose failure needs a closer look, and the input for that.
-    pub(super) suspects: Vec<(usize, Box<Failure>)>,
-    pub(super) input: Option<Arc<[u8]>>,
+    /// The failures that need a closer look.
+    pub(super) suspects: Vec<Suspect>,
+}
+
+pub(super) struct Suspect {
+    pub(super) entrant: Entrant,
+    pub(super) input: Arc<[u8]>,
+    pub(super) failure: Box<Failure>,
+}
+
+impl JudgedCase {
+    pub(super) fn is_suspect(&self) -> bool {
+        !self.suspects.is_empty()
+    }
 }
 
 impl Work {
-    /// The problems take turns. `groups` changes only between streams, so a worker can tell what is new.
-    pub(super) fn run(&self, bench: &mut Bench, own: u64, groups: &[Group]) -> Result<Case> {
-        let (case, turns) = (self.shard.case(own), self.schedules.len() as u64);
-        let schedule = (case % turns) as usize;
-        let Lane { problem, judges, .. } = &self.lanes[self.schedules[schedule].lane];
-        let Pick { family, seed, input } = self.schedules[schedule].pick(problem, bench, case / turns)?;
-        let (size, cells) = (problem.size(&input).unwrap_or(seed.size), problem.cells(&input));
-        let mut case = Case {
-            schedule,
+    /// Judges the case that is this shard's `own`-th. The problems take turns.
+    ///
+    /// `groups` changes only while no worker runs, so a worker can tell which failures are new.
+    pub(super) fn run(&self, worker: &mut Worker, own: u64, groups: &Groups) -> Result<JudgedCase> {
+        let number = self.shard.case(own);
+        let turns = self.schedules.len() as u64;
+        let place = (number % turns) as usize;
+        let schedule = &self.schedules[place];
+        let problem = &self.targets[schedule.target].problem;
+        let Generated { family, seed, input } = schedule.generate(problem, worker, number / turns)?;
+        let mut case = JudgedCase {
+            schedule: place,
             family,
             seed_size: seed.size,
             seed_n: seed.n,
-            size,
-            cells,
-            cpu: Duration::ZERO,
-            peak_bytes: 0,
-            reference: None,
-            cut_short: false,
-            counted_in: Vec::new(),
-            suspects: Vec::new(),
-            input: None,
+            size: problem.size(&input).unwrap_or(seed.size),
+            cells: problem.cells(&input),
+            ..JudgedCase::default()
         };
         let mut answers = Answers::default();
-        for (place, judge) in judges.iter().enumerate() {
-            let (limits, start) = (self.throttle.limits(&judge.solution, cells), Instant::now());
-            let judged = judge.judge(bench, &input, Trial { limits, ..judge.trial() }, &mut answers);
-            let judged = judged.map_err(|error| error.about(format!("the case's seed is {seed}")))?;
-            (case.cpu, case.reference) = (case.cpu.max(judged.cpu), case.reference.or(judged.reference));
-            case.peak_bytes = case.peak_bytes.max(judged.peak_bytes);
-            let Some(failure) = judged.failure else {
-                self.throttle.passed(cells, judged.cpu);
-                continue;
-            };
-            if failure.kind.verdict == Verdict::TimeLimit {
-                case.cut_short = limits != judge.solution.limits;
-                if case.cut_short {
-                    continue;
-                }
-                self.throttle.lost(start.elapsed());
-            }
-            let group = |kind: &FailureKind| group_of(groups, &problem.name, &judge.solution.name, kind);
-            // One run cannot show that a failure is flaky, so a known flaky group takes what has no other.
-            let known = group(&failure.kind)
-                .or_else(|| group(&Verdict::Flaky.into()).filter(|_| !failure.kind.verdict.is_limit()));
-            match known.filter(|&known| !groups[known].wants(&seed.family)) {
-                Some(known) => case.counted_in.push(known),
-                None => case.suspects.push((place, failure)),
+        for entrant in Entrant::all_of(&self.targets, schedule.target) {
+            let judged = self.judge(worker, entrant, &input, &mut answers, &mut case);
+            let Some(failure) = judged.map_err(|error| error.on_seed(&seed))? else { continue };
+            match groups.that_only_counts(entrant, &failure.kind, &seed.family) {
+                Some(group) => case.counted_in.push(group),
+                None => case.suspects.push(Suspect { entrant, input: input.as_slice().into(), failure }),
             }
         }
-        case.input = (!case.suspects.is_empty()).then(|| input.into());
         Ok(case)
     }
 
-    pub(super) fn seed(&self, case: &Case) -> CaseSeed {
-        CaseSeed {
-            family: self.schedules[case.schedule].families[case.family].name.clone(),
-            size: case.seed_size,
-            n: case.seed_n,
+    /// Adds one solution's run to `case`, and gives its failure unless that is only the throttle's doing.
+    fn judge(
+        &self,
+        worker: &mut Worker,
+        entrant: Entrant,
+        input: &[u8],
+        answers: &mut Answers,
+        case: &mut JudgedCase,
+    ) -> Result<Option<Box<Failure>>> {
+        let judge = entrant.judge(&self.targets);
+        let limits = self.throttle.limits(&judge.solution, case.cells);
+        let start = Instant::now();
+        let judged = judge.judge(worker, input, Trial { limits, ..judge.trial() }, answers)?;
+        case.cpu = case.cpu.max(judged.cpu);
+        case.peak_bytes = case.peak_bytes.max(judged.peak_bytes);
+        case.reference = case.reference.or(judged.reference);
+        match judged.failure.as_deref().map(Failure::verdict) {
+            None => self.throttle.note_pass(case.cells, judged.cpu),
+            Some(Verdict::TimeLimit) if limits != judge.solution.limits => {
+                case.was_cut_short = true;
+                return Ok(None);
+            }
+            Some(Verdict::TimeLimit) => self.throttle.note_time_lost(start.elapsed()),
+            Some(_) => {}
         }
+        Ok(judged.failure)
+    }
+
+    pub(super) fn seed(&self, case: &JudgedCase) -> CaseSeed {
+        let family = self.schedules[case.schedule].families[case.family].name.clone();
+        CaseSeed { family, size: case.seed_size, n: case.seed_n }
     }
 }

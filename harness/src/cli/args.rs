@@ -7,8 +7,8 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand};
 
 use super::flags::{JudgeFlags, RoleFlags, ShrinkFlags, parse_page};
-use crate::campaign::Shard;
-use crate::limits::parse_duration;
+use crate::model::shard::Shard;
+use crate::model::units::parse_duration;
 
 pub(super) const PROBLEM: &str = "swans (3197), garden (18809), or a problem folder";
 const SOLUTION: &str = "A source file, an executable, or a built-in solver's name";

@@ -7,9 +7,9 @@ use clap::Args;
 use super::Exit;
 use super::args::FILE;
 use super::flags::parse_page;
-use super::inputs::Pasted;
-use crate::catalog;
-use crate::error::{Error, Result, unknown};
+use super::pasted::Pasted;
+use crate::load;
+use crate::model::error::Result;
 use crate::report::{self, Console, html};
 
 #[derive(Args)]
@@ -29,19 +29,12 @@ pub(super) struct Explain {
 }
 
 pub(super) fn run(args: &Explain) -> Result<Exit> {
-    let word = args.problem.to_string_lossy();
-    let entry = catalog::find(&word).ok_or_else(|| match args.problem.exists() {
-        true => Error::Start(format!(
-            "explain draws only the built-in problems ({}), and {word} is not one of them; the problem comes first",
-            catalog::names().collect::<Vec<&str>>().join(", ")
-        )),
-        false => unknown("built-in problem", &word, catalog::names()),
-    })?;
-    let pasted = Pasted::read(args.file.as_deref(), true)?;
-    let story = (entry.explain)(&pasted.exact(&entry.problem())?);
+    let load::Explainer { problem, title, explain } = load::explainer(&args.problem)?;
+    let pasted = Pasted::read(args.file.as_deref(), problem.max_input_bytes)?;
+    let story = explain(&pasted.exact(&problem)?);
     report::print(&report::story_text(&story))?;
     if let Some(path) = &args.html {
-        html::save(path, &html::explanation(entry.title, &pasted.name, &story), &mut Console::new(false))?;
+        html::save(path, &html::explanation(title.words, &pasted.name, &story), &mut Console::new(false))?;
     }
     Ok(Exit::Passed)
 }

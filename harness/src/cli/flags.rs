@@ -6,16 +6,19 @@ use std::time::Duration;
 
 use clap::Args;
 
-use crate::error::{Error, Result};
-use crate::judge::Invocation;
-use crate::limits::{Exact, MB, parse_bytes, parse_duration, parse_time_limit};
-use crate::problem::folder::Overrides;
-use crate::setup::{Setup, Solution};
+use super::CommandError;
+use crate::load::{Overrides, Setup, Solution};
+use crate::model::comparison::Comparison;
+use crate::model::error::Result;
+use crate::model::limits::{Exact, MB};
+use crate::model::units::{parse_bytes, parse_duration, parse_time_limit};
+use crate::report::Invocation;
+use crate::run::Files;
 use crate::shrink::Budget;
-use crate::solver::Files;
-use crate::verdict::Comparison;
 
 const SOLUTION: &str = "The solution";
+/// More than any machine has cores. Each job takes a thread and several processes.
+const MAX_JOBS: usize = 1024;
 
 #[derive(Args)]
 pub(super) struct JudgeFlags {
@@ -66,7 +69,7 @@ pub(super) struct JudgeFlags {
     roles: RoleFlags,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "In place of the problem's own")]
 pub(super) struct RoleFlags {
     /// The reference: a program, or a built-in solver's name
@@ -116,43 +119,15 @@ impl From<RoleFlags> for Overrides {
 }
 
 impl JudgeFlags {
-    pub(super) fn setup(self, problem: Option<PathBuf>, solution: Option<PathBuf>) -> Result<Setup> {
-        let solution = match (solution, self.cmd) {
-            (Some(_), Some(_)) => {
-                return Err(Error::Start("--cmd stands in for SOLUTION; give only one of them".to_owned()));
-            }
+    pub(super) fn setup(&self, problem: Option<PathBuf>, solution: Option<PathBuf>) -> Result<Setup> {
+        let solution = match (solution, self.cmd.clone()) {
+            (Some(_), Some(_)) => return Err(CommandError::TwoSolutions.into()),
             (solution, command) => solution.map(Solution::Named).or(command.map(Solution::Command)),
         };
-        let overrides = Overrides::from(self.roles);
-        let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
-        let size = |bytes: u64| {
-            if bytes.is_multiple_of(MB) { format!("{}M", bytes / MB) } else { format!("{}K", bytes >> 10) }
-        };
-        let valued = [
-            ("lang", self.lang.clone()),
-            ("time-limit", self.time_limit.map(|time| format!("{}s", time.as_secs_f64()))),
-            ("memory-limit", self.memory_limit.map(size)),
-            ("stack", self.stack.map(size)),
-            ("output-limit", self.output_limit.map(size)),
-            ("input-file", path(&self.input_file)),
-            ("output-file", path(&self.output_file)),
-            ("gen-args", overrides.generator_args.clone()),
-            ("compare", overrides.compare.map(|compare| compare.to_string())),
-        ];
-        let valued = valued
-            .into_iter()
-            .filter_map(|(flag, value)| Some((flag.to_owned(), value?)))
-            .chain(overrides.programs());
-        let words = valued
-            .flat_map(|(flag, value)| [format!("--{flag}"), value])
-            .chain(self.sanitize.then(|| "--sanitize".to_owned()))
-            .collect();
-        let corpus =
-            path(&self.corpus).into_iter().flat_map(|corpus| ["--corpus".to_owned(), corpus]).collect();
         Ok(Setup {
             problem,
             solution,
-            language: self.lang,
+            language: self.lang.clone(),
             sanitize: self.sanitize,
             exact: Exact {
                 time: self.time_limit,
@@ -160,13 +135,43 @@ impl JudgeFlags {
                 stack_bytes: self.stack,
                 output_bytes: self.output_limit,
             },
-            files: Files { input: self.input_file, output: self.output_file },
+            files: Files { input: self.input_file.clone(), output: self.output_file.clone() },
             cold: self.cold,
-            overrides,
-            corpus: self.corpus,
-            invocation: Invocation { program: own_name(), words, corpus },
+            overrides: self.roles.clone().into(),
+            corpus: self.corpus.clone(),
         })
     }
+
+    /// With every flag that bears on a verdict.
+    pub(super) fn invocation(&self) -> Invocation {
+        let overrides = Overrides::from(self.roles.clone());
+        let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
+        let settings = [
+            ("lang", self.lang.clone()),
+            ("time-limit", self.time_limit.map(|time| format!("{}s", time.as_secs_f64()))),
+            ("memory-limit", self.memory_limit.map(size_word)),
+            ("stack", self.stack.map(size_word)),
+            ("output-limit", self.output_limit.map(size_word)),
+            ("input-file", path(&self.input_file)),
+            ("output-file", path(&self.output_file)),
+            ("gen-args", overrides.generator_args.clone()),
+            ("compare", overrides.compare.map(|compare| compare.to_string())),
+        ];
+        let programs = overrides.programs().map(|(role, program)| (role.flag(), Some(program)));
+        let mut flags: Vec<String> = settings.into_iter().chain(programs).flat_map(flag_words).collect();
+        if self.sanitize {
+            flags.push("--sanitize".to_owned());
+        }
+        Invocation { program: own_name(), flags, corpus_flags: flag_words(("corpus", path(&self.corpus))) }
+    }
+}
+
+fn flag_words((flag, value): (&str, Option<String>)) -> Vec<String> {
+    value.map(|value| vec![format!("--{flag}"), value]).unwrap_or_default()
+}
+
+fn size_word(bytes: u64) -> String {
+    if bytes.is_multiple_of(MB) { format!("{}M", bytes / MB) } else { format!("{}K", bytes >> 10) }
 }
 
 /// As it was called, which works again from the same folder even after `cargo run`.
@@ -177,7 +182,7 @@ pub(super) fn own_name() -> String {
 fn parse_jobs(text: &str) -> std::result::Result<NonZero<usize>, &'static str> {
     text.parse()
         .ok()
-        .filter(|jobs: &NonZero<usize>| jobs.get() <= 1024)
+        .filter(|jobs: &NonZero<usize>| jobs.get() <= MAX_JOBS)
         .ok_or("expected a number from 1 to 1024")
 }
 

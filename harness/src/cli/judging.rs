@@ -3,86 +3,86 @@
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use super::Exit;
 use super::args::{Fuzz, Replay, Report, Shrink, Test};
 use super::flags::{JudgeFlags, own_name};
-use super::inputs::Pasted;
-use crate::build::Languages;
-use crate::campaign::{Campaign, Lane, Plan, Shard, Summary, resolve_seed};
-use crate::error::{Error, Result};
-use crate::problem::Role;
-use crate::process::signals;
-use crate::report::{self, Console, Json, Runs};
-use crate::show;
+use super::pasted::Pasted;
+use super::{CommandError, Exit};
+use crate::campaign::{Campaign, Plan, RunSeed, resolve_seed};
+use crate::judge::Target;
+use crate::model::error::{AnyError, Class, Interrupted, Result};
+use crate::model::role::Role;
+use crate::model::shard::Shard;
+use crate::model::show;
+use crate::model::summary::Summary;
+use crate::os::signals;
+use crate::report::{self, Console, NextStep, Runs, Words, json};
 use crate::shrink::Budget;
+use crate::toolchain::Languages;
 
 /// What every judging command has once its programs are built.
 struct Prepared {
+    targets: Vec<Target>,
     console: Console,
+    words: Words,
     jobs: Option<NonZero<usize>>,
     json: bool,
     exit_zero: bool,
 }
 
 impl Prepared {
-    fn start(
-        flags: JudgeFlags,
+    fn new(
+        flags: &JudgeFlags,
         problem: Option<PathBuf>,
         solution: Option<PathBuf>,
         roles: &[Role],
-    ) -> Result<(Self, Vec<Lane>)> {
-        let mut prepared = Self {
-            console: Console::new(flags.json),
+    ) -> Result<Self> {
+        let mut console = Console::new(flags.json);
+        Ok(Self {
+            targets: flags.setup(problem, solution)?.targets(roles, &mut console)?,
+            console,
+            words: Words { invocation: Some(flags.invocation()) },
             jobs: flags.jobs,
             json: flags.json,
             exit_zero: flags.exit_zero,
-        };
-        let lanes = flags.setup(problem, solution)?.lanes(roles, &mut prepared.console)?;
-        Ok((prepared, lanes))
+        })
     }
 
     /// The summary is printed however the work ends, unless it could not even start.
     fn run(
         mut self,
-        lanes: Vec<Lane>,
         budget: Budget,
         work: impl FnOnce(&mut Campaign) -> Result<()>,
-        last_words: impl FnOnce(&Summary, Option<&Error>) -> String,
+        last_words: impl FnOnce(&Summary, Option<&AnyError>) -> String,
     ) -> Result<Exit> {
         signals::catch_interrupts();
-        let mut campaign = Campaign::new(lanes, self.jobs, budget, &mut self.console);
-        let error = work(&mut campaign)
-            .err()
-            .map(|error| if signals::interrupted() { Error::Interrupted } else { error });
+        let mut campaign = Campaign::new(self.targets, self.jobs, budget, &mut self.console, &self.words);
+        let result = work(&mut campaign);
         let summary = campaign.into_summary();
-        let error = match error {
-            Some(Error::Start(cause)) if self.console.has_searched() => Some(Error::Untrusted(cause)),
-            Some(error @ Error::Start(_)) => return Err(error),
-            error => error,
+        let error = match result {
+            Ok(()) => None,
+            Err(_) if signals::interrupted() => Some(Interrupted.into()),
+            Err(error) if error.class() != Class::Start => Some(error),
+            Err(error) if self.console.has_searched() => Some(error.after_the_start()),
+            Err(error) => return Err(error),
         };
         let mut printed = self.console.result(&last_words(&summary, error.as_ref()));
         if self.json {
-            printed = report::print_bytes(Json::new(&summary, error.as_ref()).line().as_bytes());
+            printed = report::print_bytes(json::summary(&summary, error.as_ref()).as_bytes());
         }
         error.map_or(printed, Err)?;
-        Ok(match exit_of(&summary) {
-            Exit::Failed if self.exit_zero && summary.damaged.is_empty() => Exit::Passed,
-            Exit::Failed if self.exit_zero => Exit::Untrusted,
-            exit => exit,
+        Ok(if !summary.findings.is_empty() && !self.exit_zero {
+            Exit::Failed
+        } else if !summary.damaged.is_empty() {
+            Exit::Untrusted
+        } else {
+            Exit::Passed
         })
-    }
-}
-
-fn exit_of(summary: &Summary) -> Exit {
-    match (summary.findings.is_empty(), summary.damaged.is_empty()) {
-        (false, _) => Exit::Failed,
-        (true, false) => Exit::Untrusted,
-        (true, true) => Exit::Passed,
     }
 }
 
 pub(super) fn fuzz(args: Fuzz) -> Result<Exit> {
     let mut plan = Plan {
+        seed: args.seed.map_or_else(RunSeed::fresh, RunSeed::Chosen),
         cases: args.cases.map(NonZero::get),
         time: args.time,
         shard: args.shard.unwrap_or(Shard::WHOLE),
@@ -90,48 +90,52 @@ pub(super) fn fuzz(args: Fuzz) -> Result<Exit> {
         family: args.family,
         max_size: args.max_size,
         replay: !args.no_replay,
-        ..Plan::new(args.seed)
     };
-    let (prepared, lanes) = Prepared::start(args.judge, args.problem, args.solution, &Role::ALL)?;
     let work = |campaign: &mut Campaign| {
-        args.run.iter().try_for_each(|folder| campaign.keep_in(folder, &mut plan))?;
+        if let Some(folder) = &args.run {
+            campaign.keep_in(folder, &mut plan)?;
+        }
         campaign.fuzz(&plan)
     };
-    prepared.run(lanes, args.shrink.budget(), work, |summary, error| {
-        let command = show::command(std::env::args_os().map(|word| word.display().to_string()));
-        let onwards = match (error, &args.run) {
-            (Some(_), Some(_)) => format!("To continue: {}\n", show::escaped(command.as_bytes())),
-            (Some(Error::Interrupted), None) => "A run that has --run DIR can be continued.\n".to_owned(),
-            (None, Some(folder)) if !summary.findings.is_empty() && !args.keep_going => {
-                let report = show::escaped(show::command([own_name(), "report".to_owned(), folder.display().to_string()]).as_bytes());
-                format!("The run ends at its first finding, which `{report}` shows. With --keep-going it goes on.\n")
-            }
-            _ => String::new(),
-        };
-        report::account(summary, error) + &onwards
-    })
+    let last_words = |summary: &Summary, error: Option<&AnyError>| {
+        let ended_at_finding = !summary.findings.is_empty() && !args.keep_going;
+        let next = next_step(args.run.as_deref(), error, ended_at_finding);
+        report::account(summary, error) + &next.map(|next| next.to_string()).unwrap_or_default()
+    };
+    Prepared::new(&args.judge, args.problem, args.solution, &Role::ALL)?.run(
+        args.shrink.budget(),
+        work,
+        last_words,
+    )
+}
+
+fn next_step(run: Option<&Path>, error: Option<&AnyError>, ended_at_finding: bool) -> Option<NextStep> {
+    match (run, error) {
+        (Some(_), Some(_)) => {
+            let words = std::env::args_os().map(|word| word.display().to_string());
+            Some(NextStep::Continue { command: show::command(words) })
+        }
+        (None, Some(error)) if error.is_interrupt() => Some(NextStep::UseRunFolder),
+        (Some(folder), None) if ended_at_finding => {
+            let words = [own_name(), "report".to_owned(), folder.display().to_string()];
+            Some(NextStep::KeepGoing { report_command: show::command(words) })
+        }
+        _ => None,
+    }
 }
 
 pub(super) fn replay(args: Replay) -> Result<Exit> {
     if Languages::load()?.claims(Path::new(&args.seed)) {
-        return Err(Error::Start(format!(
-            "{} is no seed; the order is replay PROBLEM SEED SOLUTION",
-            args.seed
-        )));
+        return Err(CommandError::SourceForSeed(args.seed).into());
     }
-    let (prepared, lanes) = Prepared::start(args.judge, Some(args.problem), args.solution, &Role::ALL)?;
-    let seed = resolve_seed(&lanes[0].problem, &args.seed)?;
-    prepared.run(lanes, Budget::default(), |campaign| campaign.replay(&seed), report::account)
+    let prepared = Prepared::new(&args.judge, Some(args.problem), args.solution, &Role::ALL)?;
+    let seed = resolve_seed(&prepared.targets[0].problem, &args.seed)?;
+    prepared.run(Budget::default(), |campaign| campaign.replay(&seed), report::account)
 }
 
 pub(super) fn test(args: Test) -> Result<Exit> {
-    let (prepared, lanes) = Prepared::start(
-        args.judge,
-        args.problem,
-        args.solution,
-        &[Role::Reference, Role::Checker, Role::Validator],
-    )?;
-    prepared.run(lanes, Budget::default(), |campaign| campaign.test(args.max_size), report::account)
+    let prepared = Prepared::new(&args.judge, args.problem, args.solution, &Role::JUDGING)?;
+    prepared.run(Budget::default(), |campaign| campaign.test(args.max_size), report::account)
 }
 
 pub(super) fn shrink(args: Shrink) -> Result<Exit> {
@@ -141,38 +145,26 @@ pub(super) fn shrink(args: Shrink) -> Result<Exit> {
     } else {
         (args.solution, args.file)
     };
-    let languages = Languages::load()?;
-    if let Some(file) = file.as_ref().filter(|file| languages.claims(file)) {
-        return Err(Error::Start(format!(
-            "{} is no input; the order is shrink PROBLEM SOLUTION FILE",
-            file.display()
-        )));
+    if let Some(file) = &file
+        && Languages::load()?.claims(file)
+    {
+        return Err(CommandError::SourceForInput(file.clone()).into());
     }
-    let (prepared, lanes) = Prepared::start(args.judge, Some(args.problem), solution, &Role::ALL)?;
-    let pasted = Pasted::read(file.as_deref(), lanes[0].problem.entry.is_some())?;
-    let input = pasted.exact(&lanes[0].problem)?;
+    let prepared = Prepared::new(&args.judge, Some(args.problem), solution, &Role::ALL)?;
+    let problem = &prepared.targets[0].problem;
+    let pasted = Pasted::read(file.as_deref(), problem.max_input_bytes)?;
+    let input = pasted.exact(problem)?;
     prepared.run(
-        lanes,
         args.shrink.budget(),
         |campaign| campaign.shrink(input.into(), &pasted.name),
-        |summary, error| match error.is_none() && summary.findings.is_empty() {
-            true => show::escaped(
-                format!(
-                    "passed: {} does not fail on {}, so there is nothing to shrink\n",
-                    summary.subject(),
-                    pasted.name
-                )
-                .as_bytes(),
-            ),
-            false => report::account(summary, error),
-        },
+        |summary, error| report::account_of_shrinking(summary, error, &pasted.name),
     )
 }
 
 pub(super) fn report(args: &Report) -> Result<Exit> {
     let runs = Runs::read(&args.runs)?;
     if args.json {
-        report::print_bytes(Json::of_runs(&runs).line().as_bytes())?;
+        report::print_bytes(json::runs(&runs).as_bytes())?;
     } else {
         report::print(&report::runs_text(&runs))?;
     }

@@ -2,22 +2,28 @@
 
 mod args;
 mod corpus;
+mod error;
 mod explain;
 mod flags;
 mod inputs;
 mod judging;
 mod list;
 mod new;
+mod pasted;
 mod profile;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
+use error::CommandError;
 
-use crate::error::{Error, Result};
-use crate::{process, report};
+use crate::load::{self, Loaded, Overrides, Request};
+use crate::model::error::{AnyError, Class, Result};
+use crate::model::role::Role;
+use crate::os::{process, signals};
+use crate::report::{self, Console};
 
 /// How a command that gave a result ends. The numbers are a contract.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,15 +40,22 @@ pub fn main() -> ExitCode {
     if let Some(code) = process::serve_if_asked() {
         return code;
     }
-    let exit = run(plain_solve().unwrap_or_else(|| Cli::parse().command)).unwrap_or_else(|error| {
-        // A signal to the whole process tree can end a helper before the harness has seen its own.
-        if error == Error::Interrupted || process::signals::interrupted() {
-            return Exit::Interrupted;
-        }
-        report::complain(&error);
-        if matches!(error, Error::Start(_)) { Exit::CouldNotStart } else { Exit::Untrusted }
-    });
-    ExitCode::from(exit as u8)
+    let command = plain_solve().unwrap_or_else(|| Cli::parse().command);
+    ExitCode::from(run(command).unwrap_or_else(|error| give_up(&error)) as u8)
+}
+
+fn give_up(error: &AnyError) -> Exit {
+    // A signal to the whole process tree can end a helper before the harness has seen its own.
+    if error.is_interrupt() || signals::interrupted() {
+        return Exit::Interrupted;
+    }
+    report::complain(error);
+    if error.class() == Class::Start { Exit::CouldNotStart } else { Exit::Untrusted }
+}
+
+/// For a command that runs each program only a few times, so that a warm runner would not pay.
+fn load_cold(word: &Path, roles: &[Role], overrides: &Overrides) -> Result<Loaded> {
+    load::problem(word, Request { roles, overrides, cold: true }, &mut Console::new(false))
 }
 
 /// `solve PROBLEM [FILE]` without flags. Setting up the whole parser takes about as long as solving.
@@ -64,11 +77,11 @@ fn run(command: Command) -> Result<Exit> {
         Command::Shrink(args) => judging::shrink(args),
         Command::Report(args) => judging::report(&args),
         Command::Gen(args) => inputs::generate(args),
-        Command::Solve(args) => inputs::solve(args),
+        Command::Solve(args) => inputs::solve(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Profile(args) => profile::run(args),
         Command::Corpus(args) => corpus::run(args),
-        Command::List { problem } => list::run(problem),
+        Command::List { problem } => list::run(problem.as_deref()),
         Command::New { dir } => new::run(&dir),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use super::Exit;
 use super::flags::own_name;
-use crate::error::{Error, Result};
-use crate::report::print;
-use crate::{catalog, show, store};
+use super::{CommandError, Exit};
+use crate::model::error::Result;
+use crate::model::show;
+use crate::report::{listing, print};
+use crate::{load, store};
 
 const FILES: [(&str, &str); 4] = [
     ("problem.toml", include_str!("../../assets/new/problem.toml")),
@@ -19,26 +20,19 @@ pub(super) fn run(folder: &Path) -> Result<Exit> {
     if let Some(taken) =
         FILES.iter().map(|(name, _)| folder.join(name)).find(|path| path.symlink_metadata().is_ok())
     {
-        return Err(Error::Start(format!("{} exists already, and nothing was written", taken.display())));
+        return Err(CommandError::AlreadyExists(taken).into());
     }
     for (name, text) in FILES {
         store::write(&folder.join(name), text.as_bytes())?;
     }
-    let name = folder.display().to_string();
-    let word = if catalog::find(&name).is_some() { format!("./{name}") } else { name };
+    let word = load::word_for_folder(folder);
+    let solution = folder.join("sol.py");
     let command = show::command([
         own_name(),
         "fuzz".to_owned(),
-        word.clone(),
-        folder.join("sol.py").display().to_string(),
+        word.display().to_string(),
+        solution.display().to_string(),
     ]);
-    let text = format!(
-        "wrote {word}, an example to edit:
-  input.fmt     describes the input, and so generates and shrinks cases
-  brute.py      the slow solution that you trust
-  sol.py        the solution to judge; this one has a fault
-  problem.toml  the limits, and the largest size to try
-Find it with: {command}\n"
-    );
-    print(&show::escaped(text.as_bytes())).map(|()| Exit::Passed)
+    print(&listing::new_folder(&word, &command))?;
+    Ok(Exit::Passed)
 }

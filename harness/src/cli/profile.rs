@@ -5,16 +5,17 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::Exit;
 use super::args::PROBLEM;
 use super::flags::{JudgeFlags, parse_page};
-use crate::error::{Error, Result};
-use crate::limits::parse_duration;
-use crate::problem::Role;
-use crate::process::signals;
+use super::{CommandError, Exit};
+use crate::load;
+use crate::model::error::{Class, Result};
+use crate::model::role::Role;
+use crate::model::show;
+use crate::model::units::parse_duration;
+use crate::os::signals;
 use crate::profile::{self, Plan};
 use crate::report::{self, Console};
-use crate::{catalog, show};
 
 #[derive(Args)]
 #[command(
@@ -48,45 +49,51 @@ pub(super) struct Profile {
 }
 
 pub(super) fn run(mut args: Profile) -> Result<Exit> {
-    let (json, exit_zero) = (args.judge.json, args.judge.exit_zero);
-    let built_in = as_process(&mut args)?;
-    let console = &mut Console::new(json);
+    let function = turn_function_into_command(&mut args)?;
+    let console = &mut Console::new(args.judge.json);
     let mut setup = args.judge.setup(Some(args.problem), args.solution)?;
     setup.cold = true;
-    let lanes = setup.lanes(&[Role::Generator, Role::Validator, Role::Reference], console)?;
-    let name = built_in.unwrap_or_else(|| lanes[0].judges[0].solution.name.clone());
-    // A folder's `max_size` is there for its brute force, which does not climb the ladders.
-    let max_size = args.max_size.or(lanes[0].problem.full_size());
-    let plan = Plan { name, time: args.time, family: args.family, max_size };
+    let target = setup.targets(&[Role::Generator, Role::Validator, Role::Reference], console)?.remove(0);
+    let plan = Plan {
+        name: function.unwrap_or_else(|| target.judges[0].solution.name.clone()),
+        time: args.time,
+        family: args.family,
+        // A folder's `max_size` is there for its brute force, which does not climb the ladders.
+        max_size: args.max_size.or(target.problem.full_size()),
+    };
     signals::catch_interrupts();
-    let (profile, error) = profile::run(&lanes[0], &plan, console)?;
-    if let Some(error @ Error::Start(_)) = error {
-        return Err(error);
+    let profile = profile::run(&target, &plan, console)?;
+    if let Some(error) = &profile.stopped
+        && error.class() == Class::Start
+    {
+        return Err(error.clone());
     }
     let mut printed = console.result(&report::profile_text(&profile));
-    if json {
-        // Only a map with keys that are not strings could fail, and there is none.
-        printed =
-            report::print_bytes((serde_json::to_string(&profile).unwrap_or_default() + "\n").as_bytes());
+    if args.judge.json {
+        printed = report::print_bytes(report::json::profile(&profile).as_bytes());
     }
-    args.html
-        .iter()
-        .try_for_each(|path| report::html::save(path, &report::html::profile(&profile), console))?;
-    error.map_or(printed, Err)?;
-    Ok(if profile.failed() && !exit_zero { Exit::Failed } else { Exit::Passed })
+    if let Some(path) = &args.html {
+        report::html::save(path, &report::html::profile(&profile), console)?;
+    }
+    profile.stopped.clone().map_or(printed, Err)?;
+    Ok(if profile.failed() && !args.judge.exit_zero { Exit::Failed } else { Exit::Passed })
 }
 
-/// Only a process has a CPU time and a peak of its own, so a built-in solver runs as `banrye solve`.
+/// Only a process has a CPU time and a peak of its own, so a solver inside banrye runs as `banrye solve`.
 /// Gives that solver's name.
-fn as_process(args: &mut Profile) -> Result<Option<String>> {
-    let name = args.solution.as_ref().map_or("fast".to_owned(), |name| name.display().to_string());
-    let entry = args.problem.to_str().and_then(catalog::find);
-    let Some(entry) = entry.filter(|entry| entry.solve(&name).is_some() && args.judge.cmd.is_none()) else {
-        return Ok(None);
+fn turn_function_into_command(args: &mut Profile) -> Result<Option<String>> {
+    let (functions, _) = load::functions_of(&args.problem);
+    let name = match &args.solution {
+        Some(name) => name.display().to_string(),
+        None => functions.fastest().unwrap_or_default().to_owned(),
     };
-    let own = std::env::current_exe()
-        .map_err(|error| Error::Start(format!("cannot find banrye's own file: {error}")))?;
-    args.judge.cmd = Some(show::command([&*own.to_string_lossy(), "solve", entry.name, "--solver", &name]));
+    if functions.get(&name).is_none() || args.judge.cmd.is_some() {
+        return Ok(None);
+    }
+    let own = std::env::current_exe().map_err(CommandError::NoOwnFile)?;
+    let words = [&*own.to_string_lossy(), "solve", &args.problem.to_string_lossy(), "--solver", &name]
+        .map(str::to_owned);
+    args.judge.cmd = Some(show::command(words));
     args.solution = None;
     Ok(Some(name))
 }

@@ -4,16 +4,23 @@ use std::time::{Duration, Instant};
 
 use super::growth::{STEEP_POWER, median};
 use super::ladder::dials_of;
-use super::{Cost, Ladder, Plan, Profile, Rung, SIZE, verdicts, worst};
-use crate::campaign::Lane;
-use crate::error::{Error, Result};
-use crate::event::{Event, Observer};
-use crate::process::signals;
-use crate::show;
-use crate::solver::{Bench, Job, Solver};
-use crate::verdict::Verdict;
+use super::{Ladder, Plan, Profile, ProfileError, Rung, trends, worst};
+use crate::judge::Target;
+use crate::model::error::{Interrupted, Result};
+use crate::model::event::{Activity, Note, Observer, Warning};
+use crate::model::limits::Cost;
+use crate::model::verdict::Verdict;
+use crate::os::signals;
+use crate::problem::Axis;
+use crate::run::{Job, Mode, Solver, Worker};
 
 const START_UP_RUNS: usize = 5;
+/// Shares of the time: for all the runs that measure start-up, for one of them, and for one run on a dial.
+const START_UP_DIVISOR: u32 = 8;
+const START_UP_RUN_DIVISOR: u32 = 16;
+const DIAL_RUN_DIVISOR: u32 = 8;
+/// The time is enough for this many short runs on every ladder.
+const SHORT_RUNS_PER_LADDER: u32 = 5;
 const LEAST_NOISE_SECONDS: f64 = 0.002;
 /// The share of the time by which all ladders must have been surveyed, which leaves the rest to the worst.
 const SURVEY_SHARE: f64 = 0.6;
@@ -25,61 +32,58 @@ const GAPS_PER_LADDER: usize = 6;
 const LADDERS_WITH_GAPS_FILLED: usize = 2;
 
 struct Climb<'a> {
-    lane: &'a Lane,
+    target: &'a Target,
     solution: &'a Solver,
     observer: &'a mut dyn Observer,
-    bench: Bench,
+    worker: Worker,
     started: Instant,
     time: Duration,
     profile: Profile,
 }
 
-/// The profile as far as it came, and what cut it short.
-pub(crate) fn run(lane: &Lane, plan: &Plan, observer: &mut dyn Observer) -> Result<(Profile, Option<Error>)> {
-    let solution = &*lane.judges[0].solution;
+/// The profile as far as it came.
+pub(crate) fn run(target: &Target, plan: &Plan, observer: &mut dyn Observer) -> Result<Profile> {
+    let solution = &*target.judges[0].solution;
     let profile = Profile {
-        format: 1,
-        problem: lane.problem.name.clone(),
+        problem: target.problem.name.clone(),
         solver: plan.name.clone(),
-        seconds: 0.0,
+        elapsed: Duration::ZERO,
         limits: solution.limits.into(),
         start_up: Cost::default(),
         noise_seconds: LEAST_NOISE_SECONDS,
-        held: dials_of(&lane.problem).map(|dials| dials.held),
-        growth: Vec::new(),
-        ladders: Ladder::all(&lane.problem, plan)?,
+        held: dials_of(&target.problem).map(|dials| dials.held),
+        trends: Vec::new(),
+        ladders: Ladder::all(&target.problem, plan)?,
         worst: None,
-        interrupted: false,
-        error: None,
+        stopped: None,
     };
-    let most = show::duration(plan.time);
-    observer.on(Event::Note(&format!("profiling {} on {} for up to {most}", plan.name, profile.problem)));
-    if lane.problem.sizing(plan.max_size).max == 1 {
-        observer.on(Event::Warning("there is only one size; a generator needs {size} in --gen-args to grow"));
+    observer.note(Note::Profiling { solution: &plan.name, problem: &profile.problem, time: plan.time });
+    if target.problem.sizing(plan.max_size).max == 1 {
+        observer.warn(&Warning::OnlyOneSize);
     }
-    let (bench, started) = (Bench::default(), Instant::now());
-    let mut climb = Climb { lane, solution, observer, bench, started, time: plan.time, profile };
+    let started = Instant::now();
+    let mut climb =
+        Climb { target, solution, observer, worker: Worker::default(), started, time: plan.time, profile };
     let climbed = climb.all();
-    let Climb { mut profile, mut bench, .. } = climb;
+    let Climb { mut profile, mut worker, .. } = climb;
     if climbed.is_ok() && profile.ladders.iter().all(|ladder| ladder.rungs.is_empty()) {
-        return Err(Error::Start(format!("no run ended within {most}; raise --for")));
+        return Err(ProfileError::NoRunEnded(plan.time).into());
     }
-    verdicts::conclude(&mut profile);
-    let saved = worst::save(&mut profile, lane, &mut bench);
-    let error = if signals::interrupted() { Some(Error::Interrupted) } else { climbed.and(saved).err() };
-    profile.seconds = started.elapsed().as_secs_f64();
-    profile.interrupted = error == Some(Error::Interrupted);
-    profile.error = error.as_ref().filter(|_| !profile.interrupted).map(Error::to_string);
-    Ok((profile, error))
+    trends::conclude(&mut profile);
+    let saved = worst::save(&mut profile, target, &mut worker);
+    profile.stopped =
+        if signals::interrupted() { Some(Interrupted.into()) } else { climbed.and(saved).err() };
+    profile.elapsed = started.elapsed();
+    Ok(profile)
 }
 
 impl Climb<'_> {
     fn all(&mut self) -> Result<()> {
         self.start_up()?;
-        let (sized, dialled): (Vec<usize>, Vec<usize>) =
-            (0..self.profile.ladders.len()).partition(|&place| self.profile.ladders[place].axis == SIZE);
+        let (sized, dialled): (Vec<usize>, Vec<usize>) = (0..self.profile.ladders.len())
+            .partition(|&place| self.profile.ladders[place].axis == Axis::Size);
         for place in dialled {
-            self.finish(place, self.time / 8)?;
+            self.finish(place, self.time / DIAL_RUN_DIVISOR)?;
         }
         self.survey(&sized)?;
         for (rank, place) in self.worst_first(sized).into_iter().enumerate() {
@@ -97,21 +101,21 @@ impl Climb<'_> {
 
     /// Short enough that every ladder can afford to reach it.
     fn short_time(&self) -> Duration {
-        let share = self.time / (5 * self.profile.ladders.len() as u32);
+        let share = self.time / (SHORT_RUNS_PER_LADDER * self.profile.ladders.len() as u32);
         share + Duration::from_secs_f64(2.0 * self.profile.start_up.cpu_seconds)
     }
 
     /// One run, or nothing if it was given up at `most`, short of the solution's limit.
     fn measure(&mut self, place: usize, step: u32, most: Duration) -> Result<Option<Rung>> {
         let ladder = &self.profile.ladders[place];
-        let left = show::seconds(self.left().as_secs_f64().ceil());
-        self.observer.on(Event::Working(&format!("{} at {step}, at most {left} left", ladder.name)));
-        let case = ladder.case(&self.lane.problem, &mut self.bench, step)?;
+        let left = self.left();
+        self.observer.working(Activity::Measuring { ladder: &ladder.name, step, left });
+        let case = ladder.sample(&self.target.problem, &mut self.worker, step)?;
         let limits = self.solution.limits.with_time(most.min(self.solution.limits.time));
-        let job = Job { limits, ..self.solution.job(&case.input, false) };
-        let outcome = self.solution.run(&mut self.bench, job)?;
+        let job = Job { limits, ..self.solution.job(&case.input, Mode::Cold) };
+        let outcome = self.solution.run(&mut self.worker, job)?;
         if signals::interrupted() {
-            return Err(Error::Interrupted);
+            return Err(Interrupted.into());
         }
         let failure = outcome.failure();
         if limits != self.solution.limits && failure == Some(Verdict::TimeLimit.into()) {
@@ -126,8 +130,12 @@ impl Climb<'_> {
         let families = self.profile.ladders.iter().filter(|ladder| ladder.is_family()).count();
         let mut costs: Vec<Cost> = Vec::new();
         for place in (0..families).cycle().take(START_UP_RUNS) {
-            if self.started.elapsed() < self.time / 8 {
-                let rung = self.measure(place, self.profile.ladders[place].unreached[0], self.time / 16)?;
+            if self.started.elapsed() < self.time / START_UP_DIVISOR {
+                let rung = self.measure(
+                    place,
+                    self.profile.ladders[place].unreached[0],
+                    self.time / START_UP_RUN_DIVISOR,
+                )?;
                 costs.extend(rung.filter(|rung| rung.failure.is_none()).map(|rung| rung.cost));
             }
         }

@@ -127,23 +127,6 @@ pub(super) fn median(mut values: Vec<f64>) -> Option<f64> {
     Some((values.get(values.len() / 2)? + values[(values.len() - 1) / 2]) / 2.0)
 }
 
-impl Growth {
-    /// In words, where `axis` is what the ladder climbs and `unit` what its work counts.
-    pub(crate) fn words(self, axis: &str, unit: &str) -> String {
-        match self {
-            Self::Flat => "too quick to measure".to_owned(),
-            Self::Linear { exponent: ..0.75 } => format!("at most linear in {unit}"),
-            Self::Linear { .. } => format!("about linear in {unit}"),
-            Self::Power { exponent } => format!("about {unit}^{}", (exponent * 2.0).round() / 2.0),
-            Self::Explosive if axis == super::SIZE => "faster than any power of the size".to_owned(),
-            Self::Explosive => format!("blows up with {axis}"),
-            Self::Sudden => "a sudden jump to the limit".to_owned(),
-            Self::Uneven => "uneven".to_owned(),
-            Self::Unknown => "too few points".to_owned(),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::{Growth, Point, classify};
@@ -165,7 +148,11 @@ mod tests {
     }
 
     fn words(points: &[Point]) -> String {
-        classify(points, NOISE).words("size", "cells")
+        match classify(points, NOISE) {
+            Growth::Linear { exponent: 0.75.. } => "about linear in cells".to_owned(),
+            Growth::Power { exponent } => format!("about cells^{}", (exponent * 2.0).round() / 2.0),
+            other => format!("{other:?}"),
+        }
     }
 
     #[test]
@@ -195,10 +182,10 @@ mod tests {
         let sides: Vec<u32> = (2..60).collect();
         for base in [1.6_f64, 2.0, 4.0] {
             let points = series(&sides, |side| 1e-7 * base.powf(side));
-            assert_eq!(words(&points), "faster than any power of the size", "{base}");
+            assert_eq!(classify(&points, NOISE), Growth::Explosive, "{base}");
         }
         let orders = series(&sides, |count| 2e-6 * (1..=count as u32).map(f64::from).product::<f64>());
-        assert_eq!(classify(&orders, NOISE).words("G+R", "placements"), "blows up with G+R");
+        assert_eq!(classify(&orders, NOISE), Growth::Explosive);
     }
 
     #[test]

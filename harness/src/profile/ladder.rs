@@ -1,14 +1,14 @@
 //! A ladder: ever larger inputs of one kind, and what each has cost.
 
 use generator::{CaseSeed, Kind, Load};
-use serde::Serialize;
 
 use super::growth::Point;
-use super::{Cost, Dial, Dials, Growth, Plan, SIZE};
-use crate::error::{Error, Result, unknown};
-use crate::problem::Problem;
-use crate::solver::Bench;
-use crate::verdict::FailureKind;
+use super::{Growth, Plan, ProfileError};
+use crate::model::error::Result;
+use crate::model::limits::Cost;
+use crate::model::verdict::FailureKind;
+use crate::problem::{Axis, Dial, Dials, Problem};
+use crate::run::{Mode, Worker};
 
 /// A wide range of sizes gets longer steps, not more of them.
 const MOST_RATIOS: f64 = 22.0;
@@ -21,11 +21,10 @@ enum Source {
     Dial(&'static Dial, u32),
 }
 
-#[derive(Serialize)]
 pub(crate) struct Ladder {
     pub(crate) name: String,
     pub(crate) about: String,
-    pub(crate) axis: &'static str,
+    pub(crate) axis: Axis,
     /// What a rung's `work` counts.
     pub(crate) unit: String,
     pub(crate) growth: Growth,
@@ -35,29 +34,30 @@ pub(crate) struct Ladder {
     pub(crate) unreached: Vec<u32>,
     /// The CPU seconds at which the first of them was given up, short of the limit.
     pub(crate) given_up_at: Option<f64>,
-    #[serde(skip)]
     source: Source,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone)]
 pub(crate) struct Rung {
     pub(crate) step: u32,
     pub(crate) work: u64,
-    #[serde(flatten)]
     pub(crate) cost: Cost,
     /// Missing where the input was built or edited.
-    pub(crate) seed: Option<String>,
+    pub(crate) seed: Option<CaseSeed>,
     pub(crate) failure: Option<FailureKind>,
 }
 
-pub(super) struct Case {
+/// The input of one step.
+pub(super) struct Sample {
     pub(super) input: Vec<u8>,
     pub(super) work: u64,
-    pub(super) seed: Option<String>,
+    pub(super) seed: Option<CaseSeed>,
 }
 
 pub(super) fn dials_of(problem: &Problem) -> Option<&'static Dials> {
-    problem.entry?.dials.filter(|_| problem.own_generator().is_some())
+    // A user's generator need not give what the dials can hold.
+    problem.generating_description()?;
+    problem.abilities.dials
 }
 
 /// From `min` to `max`. Near the top each is about 1.4 times the last, which doubles a grid's cells.
@@ -79,11 +79,10 @@ impl Ladder {
     pub(super) fn all(problem: &Problem, plan: &Plan) -> Result<Vec<Self>> {
         let (sizing, families) = (problem.sizing(plan.max_size), problem.families());
         if families.is_empty() {
-            let folder = &problem.word;
-            return Err(Error::Start(format!("the folder {folder} has no gen.* and no input.fmt")));
+            return Err(ProfileError::NothingGenerates(problem.word.clone()).into());
         }
         if sizing.max < sizing.min {
-            return Err(Error::Start(format!("--max-size must be at least {}", sizing.min)));
+            return Err(ProfileError::MaxSizeTooSmall(sizing.min).into());
         }
         let new = |name: &str, about: &str, axis, unreached, source| Self {
             name: name.to_owned(),
@@ -91,7 +90,7 @@ impl Ladder {
             axis,
             unit: match source {
                 Source::Dial(Dial { work: Some((unit, _)), .. }, _) => (*unit).to_owned(),
-                _ => format!("{}s", problem.unit()),
+                _ => format!("{}s", problem.unit.noun()),
             },
             growth: Growth::Unknown,
             rungs: Vec::new(),
@@ -103,16 +102,24 @@ impl Ladder {
         for family in &families {
             if plan.family.as_ref().map_or(family.kind != Kind::Exhaustive, |name| *name == family.name) {
                 let steps = steps(sizing.min, sizing.max);
-                ladders.push(new(&family.name, &family.about, SIZE, steps, Source::Family(family.kind)));
+                ladders.push(new(
+                    &family.name,
+                    &family.about,
+                    Axis::Size,
+                    steps,
+                    Source::Family(family.kind),
+                ));
             }
         }
-        if let Some(name) = plan.family.as_ref().filter(|_| ladders.is_empty()) {
-            return Err(unknown("family", name, families.iter().map(|family| family.name.as_str())));
+        if let Some(name) = &plan.family
+            && ladders.is_empty()
+        {
+            return Err(problem.unknown_family(name));
         }
         let dials = dials_of(problem).filter(|dials| plan.family.is_none() && sizing.max >= dials.least_size);
         for dial in dials.into_iter().flat_map(|dials| dials.dials) {
             let steps = match dial.axis {
-                SIZE => steps(*dial.steps.start(), sizing.max.min(*dial.steps.end())),
+                Axis::Size => steps(*dial.steps.start(), sizing.max.min(*dial.steps.end())),
                 _ => dial.steps.clone().collect(),
             };
             ladders.push(new(dial.name, dial.about, dial.axis, steps, Source::Dial(dial, sizing.max)));
@@ -129,27 +136,29 @@ impl Ladder {
     }
 
     /// The same input for the same step, every time.
-    pub(super) fn case(&self, problem: &Problem, bench: &mut Bench, step: u32) -> Result<Case> {
+    pub(super) fn sample(&self, problem: &Problem, worker: &mut Worker, step: u32) -> Result<Sample> {
         let kind = match self.source {
             Source::Family(kind) => kind,
             Source::Dial(dial, max_size) => {
                 let input = (dial.build)(step, max_size);
                 let work = dial.work.map_or_else(|| problem.cells(&input), |(_, count)| count(&input));
-                return Ok(Case { input, work, seed: None });
+                return Ok(Sample { input, work, seed: None });
             }
         };
-        let mut draw = |serial: u64| -> Result<Case> {
+        let mut draw = |serial: u64| -> Result<Sample> {
             let seed = CaseSeed { family: self.name.clone(), size: step, n: Load::Heavy.stamp(serial) };
-            let input = (problem.generate(bench, &seed, false))
-                .map_err(|error| error.about(format!("the case's seed is {seed}")))?;
+            let input = problem.generate(worker, &seed, Mode::Cold).map_err(|error| error.on_seed(&seed))?;
             let work = problem.cells(&input).max(1);
             Ok(match dials_of(problem) {
-                Some(dials) => Case { input: (dials.hold)(&input), work, seed: None },
-                None => Case { input, work, seed: Some(seed.to_string()) },
+                Some(dials) => Sample { input: (dials.hold)(&input), work, seed: None },
+                None => Sample { input, work, seed: Some(seed) },
             })
         };
-        let draws =
-            if kind == Kind::Uniform && problem.own_generator().is_some() { UNIFORM_DRAWS } else { 1 };
+        let draws = if kind == Kind::Uniform && problem.generating_description().is_some() {
+            UNIFORM_DRAWS
+        } else {
+            1
+        };
         (2..=draws).try_fold(draw(1)?, |largest, serial| {
             draw(serial).map(|case| if case.work > largest.work { case } else { largest })
         })

@@ -1,50 +1,22 @@
-//! Measures how a solution's time and memory grow. The field names are the JSON that `profile` prints.
+//! Measures how a solution's time and memory grow, on ladders of ever larger inputs.
 
 mod climb;
-pub(crate) mod garden;
 mod growth;
 mod ladder;
-mod verdicts;
+mod trends;
 mod worst;
 
-use std::ops::RangeInclusive;
 use std::time::Duration;
 
 pub(crate) use climb::run;
 pub(crate) use growth::Growth;
 pub(crate) use ladder::{Ladder, Rung};
-use serde::Serialize;
-pub(crate) use worst::Worst;
+pub(crate) use trends::Trend;
+pub(crate) use worst::{Saving, Worst};
 
-pub(crate) use crate::limits::Cost;
-
-/// The axis of every family's ladder.
-pub(crate) const SIZE: &str = "size";
-
-/// What makes a built-in problem costly beside its size.
-pub(crate) struct Dials {
-    /// What `hold` fixes, in words.
-    held: &'static str,
-    /// Makes a generated input cheap in all but its size.
-    hold: fn(&[u8]) -> Vec<u8>,
-    dials: &'static [Dial],
-    /// No dial has an input below this size.
-    least_size: u32,
-}
-
-type Count = fn(&[u8]) -> u64;
-
-/// A ladder of inputs that are built, not generated.
-struct Dial {
-    name: &'static str,
-    axis: &'static str,
-    about: &'static str,
-    steps: RangeInclusive<u32>,
-    /// From the step and the greatest size allowed.
-    build: fn(u32, u32) -> Vec<u8>,
-    /// What a sound program's time follows, if not the cells.
-    work: Option<(&'static str, Count)>,
-}
+use crate::model::error::{AnyError, Cause, Class};
+use crate::model::limits::Cost;
+use crate::model::show;
 
 pub(crate) struct Plan {
     /// The solution as the user named it.
@@ -54,12 +26,10 @@ pub(crate) struct Plan {
     pub(crate) max_size: Option<u32>,
 }
 
-#[derive(Serialize)]
 pub(crate) struct Profile {
-    format: u32,
     pub(crate) problem: String,
     pub(crate) solver: String,
-    pub(crate) seconds: f64,
+    pub(crate) elapsed: Duration,
     pub(crate) limits: Cost,
     /// On the smallest input.
     pub(crate) start_up: Cost,
@@ -68,25 +38,32 @@ pub(crate) struct Profile {
     /// What is fixed on the families' ladders.
     pub(crate) held: Option<&'static str>,
     /// One for each axis, the size first.
-    pub(crate) growth: Vec<Trend>,
+    pub(crate) trends: Vec<Trend>,
     pub(crate) ladders: Vec<Ladder>,
     pub(crate) worst: Option<Worst>,
-    pub(crate) interrupted: bool,
-    pub(crate) error: Option<String>,
-}
-
-/// The growth along one axis.
-#[derive(Serialize)]
-pub(crate) struct Trend {
-    pub(crate) axis: &'static str,
-    #[serde(flatten)]
-    pub(crate) growth: Growth,
-    pub(crate) words: String,
+    /// What cut it short.
+    pub(crate) stopped: Option<AnyError>,
 }
 
 impl Profile {
-    /// Whether any run crashed or passed a limit.
+    /// Whether any run crashed or exceeded a limit.
     pub(crate) fn failed(&self) -> bool {
         self.ladders.iter().any(|ladder| ladder.failure().is_some())
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum ProfileError {
+    #[error("the folder {0} has no gen.* and no input.fmt")]
+    NothingGenerates(String),
+    #[error("--max-size must be at least {0}")]
+    MaxSizeTooSmall(u32),
+    #[error("no run ended within {}; raise --for", show::duration(*.0))]
+    NoRunEnded(Duration),
+}
+
+impl Cause for ProfileError {
+    fn class(&self) -> Class {
+        Class::Start
     }
 }

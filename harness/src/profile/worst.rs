@@ -1,32 +1,35 @@
 //! Picks a profile's worst input, and saves it with its answer.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use serde::Serialize;
-
 use super::{Profile, Rung};
-use crate::campaign::Lane;
-use crate::error::{Error, Result};
-use crate::process::signals;
-use crate::solver::{Bench, Job};
+use crate::judge::Target;
+use crate::model::error::{Interrupted, Result};
+use crate::os::signals;
+use crate::problem::Axis;
+use crate::run::Worker;
 use crate::store::Record;
 
 /// A brute force may never answer the input that is worst for a better program.
 const REFERENCE_TIME: Duration = Duration::from_secs(8);
 
-#[derive(Serialize)]
 pub(crate) struct Worst {
     pub(crate) ladder: String,
-    pub(crate) axis: &'static str,
-    #[serde(flatten)]
+    pub(crate) axis: Axis,
     pub(crate) rung: Rung,
-    pub(crate) path: Option<String>,
-    /// Why there is no path.
-    pub(crate) unsaved: Option<&'static str>,
+    pub(crate) saving: Saving,
+}
+
+pub(crate) enum Saving {
+    Saved(PathBuf),
+    CutShort,
+    /// Saved without an answer, it would stop every later run at the reference.
+    NoAnswer,
 }
 
 /// The worst input is the first to fail on the ladder that fails lowest, or else the slowest.
-pub(super) fn save(profile: &mut Profile, lane: &Lane, bench: &mut Bench) -> Result<()> {
+pub(super) fn save(profile: &mut Profile, target: &Target, worker: &mut Worker) -> Result<()> {
     let rungs = profile.ladders.iter().flat_map(|ladder| ladder.rungs.iter().map(move |rung| (ladder, rung)));
     // Among times that are only noise, the largest input is the worst.
     let noisy = profile.start_up.cpu_seconds + 3.0 * profile.noise_seconds;
@@ -39,31 +42,25 @@ pub(super) fn save(profile: &mut Profile, lane: &Lane, bench: &mut Bench) -> Res
         ladder: ladder.name.clone(),
         axis: ladder.axis,
         rung: rung.clone(),
-        path: None,
-        unsaved: Some("the profile was cut short"),
+        saving: Saving::CutShort,
     });
-    let input = ladder.case(&lane.problem, bench, rung.step)?.input;
-    let mut answer = None;
-    if let Some(reference) = lane.problem.references.last().map(|reference| &reference.solver) {
-        let limits = reference.limits.with_time(REFERENCE_TIME.min(reference.limits.time));
-        let outcome = reference.run(bench, Job { limits, ..reference.job(&input, false) })?;
-        if !outcome.succeeded() {
-            if signals::interrupted() {
-                return Err(Error::Interrupted);
-            }
-            // Saved without an answer, it would stop every later run at the reference.
-            worst.unsaved =
-                Some("the reference gave no answer to it in time; `banrye gen` prints it from its seed");
-            return Ok(());
+    let problem = &target.problem;
+    let input = ladder.sample(problem, worker, rung.step)?.input;
+    let answer = problem.answer_within(worker, &input, REFERENCE_TIME)?;
+    if answer.is_none() && !problem.references.is_empty() {
+        if signals::interrupted() {
+            return Err(Interrupted.into());
         }
-        answer = Some(outcome.stdout);
+        worst.saving = Saving::NoAnswer;
+        return Ok(());
     }
-    let mut record = Record::plain(lane.problem.overrides.clone());
-    (record.seed, record.solver) = (rung.seed.clone(), Some(profile.solver.clone()));
+    let mut record = Record::plain(problem.replaced.clone());
+    record.seed = rung.seed.as_ref().map(ToString::to_string);
+    record.solver = Some(profile.solver.clone());
     if let Some(failure) = &rung.failure {
-        (record.verdict, record.cause) = (Some(failure.verdict), failure.cause.clone());
+        record.verdict = Some(failure.verdict);
+        record.cause.clone_from(&failure.cause);
     }
-    let path = lane.corpus.save(&input, answer.as_deref(), &record)?;
-    (worst.path, worst.unsaved) = (Some(path.display().to_string()), None);
+    worst.saving = Saving::Saved(target.corpus.save(&input, answer.as_deref(), &record)?);
     Ok(())
 }

@@ -5,24 +5,43 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{BAD, CAUTION, text};
-use crate::error::{Error, Result};
-use crate::event::{Event, Observer};
-use crate::show;
+use super::{BAD, CAUTION, text, wording};
+use crate::model::error::{AnyError, Cause, Class, Result};
+use crate::model::event::{Event, Observer};
+use crate::model::finding::Finding;
+use crate::model::show;
+use crate::model::verdict::FailureKind;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Bar,
+    Spinner,
+}
+
+const SPIN_EVERY: Duration = Duration::from_millis(120);
 const BAR_STEPS: f64 = 1000.0;
 const PLAIN_LINE_EVERY: Duration = Duration::from_secs(60);
 /// Later findings get one line each.
 const FINDINGS_IN_FULL: usize = 8;
 
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write to standard output: {0}")]
+struct OutputFailed(std::io::Error);
+
+impl Cause for OutputFailed {
+    fn class(&self) -> Class {
+        Class::Untrusted
+    }
+}
+
 pub(crate) struct Console {
     /// With JSON on standard output, the text for people goes to standard error.
     json: bool,
     animated: bool,
-    bar: Option<(ProgressBar, bool)>,
+    bar: Option<(ProgressBar, Shape)>,
     last_line: Instant,
-    /// The input and the failure of each finding that was shown in full.
-    shown: Vec<(String, String)>,
+    /// The input's name, the solver and the failure of each finding that was shown in full.
+    shown: Vec<(String, String, FailureKind)>,
     failed_write: Result<()>,
     has_searched: bool,
 }
@@ -59,7 +78,9 @@ impl Console {
     }
 
     fn clear(&mut self) {
-        self.bar.take().iter().for_each(|(bar, _)| bar.finish_and_clear());
+        if let Some((bar, _)) = self.bar.take() {
+            bar.finish_and_clear();
+        }
     }
 
     fn progress(&mut self, line: String, fraction: Option<f64>) {
@@ -70,19 +91,36 @@ impl Console {
             }
             return;
         }
-        if self.bar.as_ref().is_some_and(|&(_, has_length)| has_length != fraction.is_some()) {
+        let shape = if fraction.is_some() { Shape::Bar } else { Shape::Spinner };
+        if self.bar.as_ref().is_some_and(|&(_, shown)| shown != shape) {
             self.clear();
         }
         let (bar, _) = self.bar.get_or_insert_with(|| {
-            let template = if fraction.is_some() { "[{bar:24}] {msg}" } else { "{spinner} {msg}" };
+            let template = match shape {
+                Shape::Bar => "[{bar:24}] {msg}",
+                Shape::Spinner => "{spinner} {msg}",
+            };
             let style =
                 ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner());
             let bar = ProgressBar::new(BAR_STEPS as u64).with_style(style.progress_chars("=> "));
-            bar.enable_steady_tick(Duration::from_millis(120));
-            (bar, fraction.is_some())
+            bar.enable_steady_tick(SPIN_EVERY);
+            (bar, shape)
         });
         bar.set_position((fraction.unwrap_or(0.0) * BAR_STEPS) as u64);
         bar.set_message(line);
+    }
+
+    fn show_finding(&mut self, finding: &Finding, input: &[u8]) {
+        let identity = (finding.name.clone(), finding.solver.clone(), finding.kind());
+        let is_news = self.shown.len() < FINDINGS_IN_FULL && !self.shown.contains(&identity);
+        let text = if is_news || finding.path.is_none() {
+            self.shown.push(identity);
+            format!("\n{}\n", text::finding(finding, input))
+        } else {
+            text::finding_line(finding)
+        };
+        // A failed write is kept, and the next result gives it.
+        let _ = self.result(&text);
     }
 }
 
@@ -91,41 +129,21 @@ impl Observer for Console {
         match event {
             Event::Note(note) => {
                 self.clear();
-                message(&format!("{}\n", show::escaped(note.as_bytes())));
+                message(&format!("{}\n", text::safe(&wording::note(&note))));
             }
             Event::Warning(warning) => {
                 self.clear();
-                message(&format!("{CAUTION}warning{CAUTION:#}: {}\n", show::escaped(warning.as_bytes())));
+                message(&format!(
+                    "{CAUTION}warning{CAUTION:#}: {}\n",
+                    text::safe(&wording::warning(warning))
+                ));
             }
-            Event::Working(what) => self.progress(show::escaped(what.as_bytes()), None),
-            Event::Searching { cases, seconds, fraction, failures } => {
-                self.has_searched |= cases > 0;
-                let rate = show::number((cases as f64 / seconds.max(0.001)) as u64);
-                let left = (seconds / fraction.max(1e-9) - seconds).ceil().max(1.0);
-                let failed =
-                    if failures > 0 { format!(", {} failed", show::number(failures)) } else { String::new() };
-                self.progress(
-                    format!(
-                        "{}{failed}, {rate} a second, {} left",
-                        show::counted(cases, "case"),
-                        show::seconds(left)
-                    ),
-                    Some(fraction),
-                );
+            Event::Working(activity) => self.progress(text::safe(&wording::activity(&activity)), None),
+            Event::Searching(progress) => {
+                self.has_searched |= progress.cases > 0;
+                self.progress(wording::progress(&progress), Some(progress.budget_used));
             }
-            Event::Finding { finding, input } => {
-                let identity = (finding.name.clone(), format!("{} {}", finding.solver, finding.kind()));
-                let in_full = self.shown.len() < FINDINGS_IN_FULL && !self.shown.contains(&identity)
-                    || finding.path.is_none();
-                let text = if in_full {
-                    format!("\n{}\n", text::finding(finding, input))
-                } else {
-                    text::finding_line(finding)
-                };
-                self.shown.extend(in_full.then_some(identity));
-                // A failed write is kept, and the next result gives it.
-                let _ = self.result(&text);
-            }
+            Event::Finding { finding, input } => self.show_finding(finding, input),
         }
     }
 }
@@ -141,7 +159,7 @@ fn message(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
-pub(crate) fn complain(error: &Error) {
+pub(crate) fn complain(error: &AnyError) {
     message(&format!("{BAD}error{BAD:#}: {}\n", show::escaped(error.to_string().as_bytes())));
 }
 
@@ -157,9 +175,7 @@ pub(crate) fn print_bytes(bytes: &[u8]) -> Result<()> {
 /// A reader that has seen enough, such as `head`, is no error.
 fn write_out(mut stdout: impl Write, bytes: &[u8]) -> Result<()> {
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::Untrusted(format!("cannot write to standard output: {error}")))
-        }
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(OutputFailed(error).into()),
         _ => Ok(()),
     }
 }

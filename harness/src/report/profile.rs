@@ -4,8 +4,10 @@ use anstyle::Style;
 
 use super::text::{field, safe};
 use super::{BAD, CAUTION, GOOD, LABEL};
-use crate::profile::{Cost, Growth, Ladder, Profile, Worst};
-use crate::show::{self, number};
+use crate::model::limits::Cost;
+use crate::model::show::{self, number};
+use crate::problem::Axis;
+use crate::profile::{Growth, Ladder, Profile, Saving, Trend, Worst};
 
 /// The steps of a ladder that fit a terminal.
 const COLUMNS: usize = 6;
@@ -29,12 +31,48 @@ pub(super) fn worst(worst: &Worst) -> String {
     let Worst { ladder, axis, rung, .. } = worst;
     let failure = rung.failure.as_ref().map(|failure| format!("{failure} after ")).unwrap_or_default();
     let seed = rung.seed.as_ref().map(|seed| format!(" (seed {seed})")).unwrap_or_default();
-    let place = if ladder == axis { format!("{axis} =") } else { format!("{ladder} at {axis}") };
+    let place = if ladder == axis.name() { format!("{axis} =") } else { format!("{ladder} at {axis}") };
     format!("{place} {}{seed}: {failure}{}", number(rung.step.into()), cost(rung.cost))
 }
 
 pub(super) fn saved(worst: &Worst) -> String {
-    worst.path.clone().unwrap_or_else(|| format!("no: {}", worst.unsaved.unwrap_or_default()))
+    match &worst.saving {
+        Saving::Saved(path) => path.display().to_string(),
+        unsaved => format!("no: {}", why_unsaved(unsaved).unwrap_or_default()),
+    }
+}
+
+pub(super) fn why_unsaved(saving: &Saving) -> Option<&'static str> {
+    match saving {
+        Saving::Saved(_) => None,
+        Saving::CutShort => Some("the profile was cut short"),
+        Saving::NoAnswer => {
+            Some("the reference gave no answer to it in time; `banrye gen` prints it from its seed")
+        }
+    }
+}
+
+/// `unit` is what the work counts.
+fn growth_words(growth: Growth, axis: Axis, unit: &str) -> String {
+    match growth {
+        Growth::Flat => "too quick to measure".to_owned(),
+        Growth::Linear { exponent: ..0.75 } => format!("at most linear in {unit}"),
+        Growth::Linear { .. } => format!("about linear in {unit}"),
+        Growth::Power { exponent } => format!("about {unit}^{}", (exponent * 2.0).round() / 2.0),
+        Growth::Explosive if axis == Axis::Size => "faster than any power of the size".to_owned(),
+        Growth::Explosive => format!("blows up with {axis}"),
+        Growth::Sudden => "a sudden jump to the limit".to_owned(),
+        Growth::Uneven => "uneven".to_owned(),
+        Growth::Unknown => "too few points".to_owned(),
+    }
+}
+
+pub(super) fn trend_words(trend: &Trend) -> String {
+    let words = |growth: Growth| growth_words(growth, trend.axis, &trend.unit);
+    match &trend.jumps_on {
+        Some(family) => format!("{}, but {} on {family}", words(trend.growth), words(Growth::Sudden)),
+        None => words(trend.growth),
+    }
 }
 
 /// What a growth most often means.
@@ -70,7 +108,8 @@ fn table(title: &str, ladders: &[&Ladder], start_up: f64) -> String {
         format!("  {:width$}{cells}  {end}", safe(name)).trim_end().to_owned() + "\n"
     };
     let heads = steps.iter().map(|&step| number(step.into())).chain(["memory".to_owned()]);
-    let mut text = format!("\n{LABEL}{title}{LABEL:#}\n") + &line(ladders[0].axis, heads.collect(), "");
+    let mut text =
+        format!("\n{LABEL}{title}{LABEL:#}\n") + &line(ladders[0].axis.name(), heads.collect(), "");
     for ladder in ladders {
         let time = |&step: &u32| match ladder.rungs.iter().find(|rung| rung.step == step) {
             Some(rung) if rung.failure.is_some() => "failed".to_owned(),
@@ -90,14 +129,14 @@ fn table(title: &str, ladders: &[&Ladder], start_up: f64) -> String {
 /// Where a ladder ended early, that already says why it has too few points.
 pub(super) fn growth(ladder: &Ladder) -> Option<String> {
     let is_open = ladder.growth == Growth::Unknown && ending(ladder).is_some();
-    (!is_open).then(|| ladder.growth.words(ladder.axis, &ladder.unit))
+    (!is_open).then(|| growth_words(ladder.growth, ladder.axis, &ladder.unit))
 }
 
 pub(crate) fn text(profile: &Profile) -> String {
     let (style, status) = status(profile);
     let subject = safe(&format!("{} on {}", profile.solver, profile.problem));
     let headline =
-        format!("{style}{status}{style:#}: {subject}, profiled in {}\n", show::seconds(profile.seconds));
+        format!("{style}{status}{style:#}: {subject}, profiled in {}\n", show::duration(profile.elapsed));
     if profile.worst.is_none() {
         return headline;
     }
@@ -111,24 +150,24 @@ pub(crate) fn text(profile: &Profile) -> String {
     }
     text += &format!("\n{headline}");
     text += &(field("limits", &cost(profile.limits)) + &field("start-up", &cost(profile.start_up)));
-    text.extend(profile.growth.iter().map(|trend| field(trend.axis, &trend.words)));
+    text.extend(profile.trends.iter().map(|trend| field(trend.axis.name(), &trend_words(trend))));
     if let Some(found) = &profile.worst {
         text += &(field("worst", &safe(&worst(found))) + &field("saved", &safe(&saved(found))));
     }
-    text.extend(profile.growth.iter().find_map(|trend| advice(trend.growth)).map(|note| field("note", note)));
-    if is_unfinished(profile) && !profile.interrupted && profile.error.is_none() {
+    text.extend(profile.trends.iter().find_map(|trend| advice(trend.growth)).map(|note| field("note", note)));
+    if is_unfinished(profile) && profile.stopped.is_none() {
         text += &field("note", "Time ran out on some ladders; raise --for, or name one with --family.");
     }
     text
 }
 
 pub(super) fn status(profile: &Profile) -> (Style, &'static str) {
-    match (profile.interrupted, &profile.error, profile.failed()) {
-        (true, ..) => (CAUTION, "interrupted"),
-        (_, Some(_), _) => (CAUTION, "stopped"),
-        (.., true) => (BAD, "failed"),
-        _ if is_unfinished(profile) => (CAUTION, "unfinished"),
-        _ => (GOOD, "within the limits"),
+    match &profile.stopped {
+        Some(error) if error.is_interrupt() => (CAUTION, "interrupted"),
+        Some(_) => (CAUTION, "stopped"),
+        None if profile.failed() => (BAD, "failed"),
+        None if is_unfinished(profile) => (CAUTION, "unfinished"),
+        None => (GOOD, "within the limits"),
     }
 }
 

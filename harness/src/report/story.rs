@@ -6,10 +6,12 @@ use std::ops::Range;
 use anstyle::{AnsiColor, Style};
 
 use super::LABEL;
-use crate::explain::{Look, Shape, Story, Tint};
-use crate::finding::Finding;
-use crate::show::number;
-use crate::verdict::Verdict;
+use crate::load;
+use crate::model::finding::Finding;
+use crate::model::role::Role;
+use crate::model::show::number;
+use crate::model::verdict::Verdict;
+use crate::problem::story::{Look, Shape, Story, Tint};
 
 const WIDTH: usize = 96;
 const GAP: usize = 3;
@@ -65,10 +67,11 @@ pub(crate) fn text(story: &Story) -> String {
 /// The reason for the expected answer of a small wrong one, in one line of frames.
 pub(super) fn brief(finding: &Finding, input: &[u8]) -> Option<(String, String)> {
     // With another reference, the expected answer need not be the story's.
-    let is_small = finding.cells <= FINDING_CELLS
-        && finding.verdict == Verdict::WrongAnswer
-        && !finding.overrides.contains_key("ref");
-    let story = is_small.then(|| Story::of(finding, input))??;
+    let has_own_reference = finding.overrides.get(Role::Reference).is_none();
+    if finding.cells > FINDING_CELLS || finding.verdict != Verdict::WrongAnswer || !has_own_reference {
+        return None;
+    }
+    let story = load::story_of(finding, input)?;
     let mut pen = Pen::new(&story);
     let fits = story.shape.rows <= FINDING_ROWS && pen.per_line() >= story.captions.len().min(2);
     let frames = fits.then(|| pen.frames(&pen.times(pen.per_line())))?;
@@ -203,11 +206,13 @@ impl<'a> Pen<'a> {
     }
 
     fn legend(&self) -> String {
-        let (mut text, mut width) = (String::new(), 0);
+        let mut text = String::new();
+        let mut width = 0;
         for look in self.used.iter().map(|&look| &self.story.looks[look]) {
             let own = 2 + look.name.len() + GAP;
             if width + own > WIDTH + GAP {
-                (text, width) = (text.trim_end().to_owned() + "\n", 0);
+                text = text.trim_end().to_owned() + "\n";
+                width = 0;
             }
             text += &format!("{} {}{:GAP$}", painted(look), look.name, "");
             width += own;

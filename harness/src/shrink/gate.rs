@@ -1,112 +1,152 @@
-//! The one gate that every proposal must pass: valid, simpler, and the same failure.
+//! The test that every proposal must pass: it is valid, it is simpler, and it fails in the same way.
+
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hasher};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::Failing;
 use super::proposals::Proposals;
-use crate::error::{Error, Result};
-use crate::judge::{Answers, Failure, Judge, Trial};
-use crate::limits::Limits;
-use crate::solver::Bench;
-use crate::verdict::{FailureKind, Verdict};
+use crate::judge::{Answers, Counterexample, Failure, Flakiness, Judge, Trial};
+use crate::model::error::{AnyError, Class, Result};
+use crate::model::limits::Limits;
+use crate::model::verdict::{FailureKind, Verdict};
+use crate::problem::Problem;
+use crate::run::{Mode, Worker};
 
+/// Adopted inputs are kept to fall back on, and the last one is run again anyway.
 const KEPT_OUTPUT_BYTES: usize = 64 << 10;
+/// With this many expected failures, a flaky program shows one about nineteen times in twenty.
+const EXPECTED_FLAKES: u32 = 3;
+const MOST_ATTEMPTS: u32 = 30;
 
 #[derive(Clone)]
 pub(super) enum Tried {
-    No,
+    Rejected,
     /// It was stopped at a trial limit below the real one.
     CutShort,
     /// A reference, generator or checker failed on it.
-    Unjudged(String),
-    Fails(Box<Failing>),
+    Unjudged(AnyError),
+    Fails(Box<Counterexample>),
+}
+
+pub(super) struct Tested {
+    /// Missing where the proposal was not worth a run.
+    pub(super) input_hash: Option<u64>,
+    pub(super) result: Tried,
+}
+
+/// The input to beat.
+pub(super) struct Simplest {
+    rank: Vec<u64>,
+    input: Arc<[u8]>,
+}
+
+impl Simplest {
+    pub(super) fn new(problem: &Problem, input: &Arc<[u8]>) -> Self {
+        Self { rank: problem.rank(input), input: Arc::clone(input) }
+    }
+
+    /// The bytes break a tie of ranks.
+    fn is_beaten_by(&self, problem: &Problem, input: &[u8]) -> bool {
+        (&problem.rank(input), input) < (&self.rank, &*self.input)
+    }
 }
 
 pub(super) struct Gate {
     judge: Arc<Judge>,
     wanted: FailureKind,
     pub(super) limits: Limits,
-    /// A flaky program gets enough runs to show a failure about nineteen times in twenty.
     attempts: u32,
-    /// Many moves lead to the same input.
-    rejected: Mutex<HashMap<u64, Tried>>,
+    /// By the input's hash. Many moves lead to the same input.
+    turned_down: Mutex<HashMap<u64, Tried>>,
 }
 
 impl Gate {
     pub(super) fn new(judge: Arc<Judge>, failure: &Failure, limits: Limits) -> Self {
-        let attempts = failure.failed_runs.map_or(1, |[failed, runs]| (3 * runs / failed.max(1)).min(30));
-        Self { judge, wanted: failure.kind.clone(), limits, attempts, rejected: Mutex::default() }
+        let attempts = match failure.flakiness {
+            Some(Flakiness { failed, runs }) => (EXPECTED_FLAKES * runs / failed.max(1)).min(MOST_ATTEMPTS),
+            None => 1,
+        };
+        Self { judge, wanted: failure.kind.clone(), limits, attempts, turned_down: Mutex::default() }
     }
 
-    /// Also gives the input's hash, if it was worth a run.
-    pub(super) fn try_proposal(
+    fn turned_down(&self) -> MutexGuard<'_, HashMap<u64, Tried>> {
+        self.turned_down.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn test(
         &self,
-        bench: &mut Bench,
+        worker: &mut Worker,
         pass: &Proposals,
         index: usize,
-        best: (&Vec<u64>, &[u8]),
-    ) -> Result<(Option<u64>, Tried)> {
-        let problem = &self.judge.problem;
-        let proposal = match pass.propose(bench, index) {
-            Err(Error::Untrusted(cause)) => return Ok((None, Tried::Unjudged(cause))),
-            proposal => proposal?,
-        };
-        let Some(input) = proposal.filter(|input| (&problem.rank(input), input.as_slice()) < best) else {
-            return Ok((None, Tried::No));
+        simplest: &Simplest,
+    ) -> Result<Tested> {
+        let input = match pass.propose(worker, index) {
+            Ok(Some(input)) if simplest.is_beaten_by(&self.judge.problem, &input) => input,
+            Ok(_) => return Ok(Tested { input_hash: None, result: Tried::Rejected }),
+            Err(error) => return Ok(Tested { input_hash: None, result: unjudged(error)? }),
         };
         let mut hasher = DefaultHasher::new();
         hasher.write(&input);
         let hash = hasher.finish();
-        let rejected = || self.rejected.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = rejected().get(&hash) {
-            return Ok((Some(hash), known.clone()));
+        if let Some(known) = self.turned_down().get(&hash) {
+            return Ok(Tested { input_hash: Some(hash), result: known.clone() });
         }
-        let tried = match self.run(bench, &input) {
-            Err(Error::Untrusted(cause)) => Tried::Unjudged(cause),
-            tried => tried?,
-        };
-        if !matches!(tried, Tried::Fails(_)) {
-            rejected().insert(hash, tried.clone());
+        let result = self.run(worker, &input).or_else(unjudged)?;
+        if !matches!(result, Tried::Fails(_)) {
+            self.turned_down().insert(hash, result.clone());
         }
-        Ok((Some(hash), tried))
+        Ok(Tested { input_hash: Some(hash), result })
     }
 
-    pub(super) fn run(&self, bench: &mut Bench, input: &[u8]) -> Result<Tried> {
-        let problem = &self.judge.problem;
-        if problem.inputs.as_ref().is_some_and(|inputs| inputs.check(input).is_err())
-            || !problem.validator.as_ref().map_or(Ok(true), |validator| validator.accepts(bench, input))?
-        {
-            return Ok(Tried::No);
+    /// Whether an input is valid and fails in the wanted way, however simple it is.
+    pub(super) fn run(&self, worker: &mut Worker, input: &[u8]) -> Result<Tried> {
+        if !self.judge.problem.accepts(worker, input)? {
+            return Ok(Tried::Rejected);
         }
-        let flaky = self.wanted.verdict == Verdict::Flaky;
-        let trial = Trial { limits: self.limits, warm: !flaky, saved: None, only: Some(&self.wanted) };
+        let mode = if self.wanted.verdict == Verdict::Flaky { Mode::Cold } else { Mode::Warm };
+        let trial = Trial { limits: self.limits, mode, saved: None, only: Some(&self.wanted) };
         for attempt in 1..=self.attempts {
-            let Some(mut failure) = self.judge.judge(bench, input, trial, &mut Answers::default())?.failure
-            else {
-                continue;
-            };
-            if flaky && !failure.kind.verdict.is_limit() {
-                (failure.kind, failure.failed_runs) = (self.wanted.clone(), Some([1, attempt]));
+            if let Some(failure) = self.judge.judge(worker, input, trial, &mut Answers::default())?.failure {
+                return Ok(self.weigh(input, self.as_the_judge_sees_it(*failure, attempt)));
             }
-            // Given more time than the judge allows, a slow program may live to fail in another way, most often by
-            // memory. The judge would have stopped it first.
-            let outlived = failure.outcome.cpu > self.judge.solution.limits.time / 8 * 9;
-            if outlived && self.wanted.verdict == Verdict::TimeLimit && failure.outcome.failure().is_some() {
-                failure.kind = self.wanted.clone();
+        }
+        Ok(Tried::Rejected)
+    }
+
+    fn as_the_judge_sees_it(&self, failure: Failure, attempt: u32) -> Failure {
+        // Given more time than the judge allows, a slow program may live to fail in another way, most often by
+        // memory. The judge would have stopped it first. The eighth is for the noise of measuring.
+        let has_outlived = failure.outcome.cpu > self.judge.solution.limits.time / 8 * 9;
+        match self.wanted.verdict {
+            Verdict::Flaky if !failure.verdict().is_limit() => {
+                failure.into_flaky(Flakiness { failed: 1, runs: attempt })
             }
-            // Adopted inputs are kept to fall back on, and the last one is run again anyway.
+            Verdict::TimeLimit if has_outlived && !failure.outcome.succeeded() => {
+                Failure { kind: self.wanted.clone(), ..failure }
+            }
+            _ => failure,
+        }
+    }
+
+    fn weigh(&self, input: &[u8], mut failure: Failure) -> Tried {
+        if failure.kind == self.wanted {
             failure.outcome.stdout.truncate(KEPT_OUTPUT_BYTES);
             failure.outcome.stdout.shrink_to_fit();
-            let was_cut = failure.kind.verdict == Verdict::TimeLimit
-                && self.limits.time < self.judge.solution.limits.time;
-            return Ok(match failure.kind == self.wanted {
-                true => Tried::Fails(Box::new(Failing { input: input.into(), failure: *failure })),
-                false if was_cut => Tried::CutShort,
-                false => Tried::No,
-            });
+            Tried::Fails(Box::new(Counterexample { input: input.into(), failure }))
+        } else if failure.verdict() == Verdict::TimeLimit
+            && self.limits.time < self.judge.solution.limits.time
+        {
+            Tried::CutShort
+        } else {
+            Tried::Rejected
         }
-        Ok(Tried::No)
     }
+}
+
+/// A role's failure on a proposal costs only that proposal.
+fn unjudged(error: AnyError) -> Result<Tried> {
+    if error.class() == Class::Untrusted { Ok(Tried::Unjudged(error)) } else { Err(error) }
 }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use generator::{CaseSeed, Effort, Pass};
 
-use crate::error::Result;
 use crate::judge::{Judge, Origin};
+use crate::model::error::Result;
 use crate::problem::Problem;
-use crate::solver::Bench;
+use crate::run::{Mode, Worker};
 
+/// About a second of a warm generator.
 const REGENERATED_CASES: usize = 2000;
 
 pub(super) enum Proposals {
@@ -36,7 +37,7 @@ impl Proposals {
         }
     }
 
-    pub(super) fn propose(&self, bench: &mut Bench, index: usize) -> Result<Option<Vec<u8>>> {
+    pub(super) fn propose(&self, worker: &mut Worker, index: usize) -> Result<Option<Vec<u8>>> {
         let (problem, size) = match self {
             Self::Listed(pass) => return Ok(pass.propose(index)),
             Self::Generated { problem, size } => (problem, u64::from(*size)),
@@ -44,7 +45,9 @@ impl Proposals {
         // Sizes rise with the square of the index, so that most tries are small.
         let size = 1 + size * (index as u64).pow(2) / (REGENERATED_CASES as u64).pow(2);
         let family = problem.generators[index % problem.generators.len()].name.clone();
-        problem.generate(bench, &CaseSeed { family, size: size as u32, n: index as u64 }, true).map(Some)
+        problem
+            .generate(worker, &CaseSeed { family, size: size as u32, n: index as u64 }, Mode::Warm)
+            .map(Some)
     }
 }
 
@@ -63,6 +66,6 @@ pub(super) fn every_smaller(judge: &Judge, input: &[u8]) -> Option<Proposals> {
 }
 
 pub(super) fn regenerated(judge: &Judge, origin: &Origin) -> Proposals {
-    let size = origin.seed.as_ref().map_or(judge.problem.sizing(None).max, |seed| seed.size);
+    let size = origin.seed().map_or(judge.problem.sizing(None).max, |seed| seed.size);
     Proposals::Generated { problem: Arc::clone(&judge.problem), size }
 }

@@ -4,10 +4,12 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::{Record, inputs_in, write, write_json};
-use crate::digest;
-use crate::error::{Error, Result};
-use crate::finding::Finding;
+use super::case::NAME_DIGITS;
+use super::files::inputs_in;
+use super::{Record, write};
+use crate::model::digest;
+use crate::model::error::{Result, cannot_write};
+use crate::model::finding::Finding;
 
 pub(crate) struct Pending {
     folder: PathBuf,
@@ -27,9 +29,10 @@ impl Pending {
     pub(crate) fn hold(&self, finding: &Finding, input: &[u8]) -> Result<Ticket> {
         // One input can be several findings' at once, so the name is of the failure too.
         let failure = format!("{} {} {:?}", finding.solver, finding.kind(), finding.seed);
-        let name = format!("finding-{}.in", &digest::of_parts([&finding.name, &failure])[..12]);
-        write_json(&self.folder.join(&name).with_extension("json"), &Record::of(finding))?;
-        write(&self.folder.join(&name), input)?;
+        let name = format!("finding-{}.in", &digest::of_parts([&finding.name, &failure])[..NAME_DIGITS]);
+        let path = self.folder.join(&name);
+        Record::of(finding).write_beside(&path)?;
+        write(&path, input)?;
         Ok(self.ticket(&name))
     }
 
@@ -44,8 +47,8 @@ impl Pending {
     pub(crate) fn abandoned(&self) -> Result<Vec<Ticket>> {
         let claim = |path: PathBuf| {
             let file = File::open(&path).ok()?;
-            (!matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)))
-                .then_some(Ticket { path, _lock: Some(file) })
+            let is_held = matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
+            (!is_held).then_some(Ticket { path, _lock: Some(file) })
         };
         Ok(inputs_in(&self.folder)?.into_iter().filter_map(claim).collect())
     }
@@ -61,7 +64,7 @@ impl Ticket {
         for path in [self.path.clone(), self.path.with_extension("json")] {
             match fs::remove_file(&path) {
                 Err(error) if error.kind() != ErrorKind::NotFound => {
-                    return Err(Error::writing(&path, error));
+                    return Err(cannot_write(&path, error));
                 }
                 _ => {}
             }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::show;
+use crate::model::show;
 
 #[derive(Default)]
 pub(super) struct Html(String);

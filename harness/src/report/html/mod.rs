@@ -12,9 +12,9 @@ use markup::{Html, element, text};
 pub(crate) use profile::page as profile;
 pub(crate) use runs::page as runs;
 
-use crate::error::Result;
-use crate::event::{Event, Observer};
-use crate::explain::Story;
+use crate::model::error::{Result, cannot_write};
+use crate::model::event::{Note, Observer};
+use crate::problem::story::Story;
 use crate::store;
 
 const STYLE: &str = include_str!("../../../assets/html/page.css");
@@ -33,17 +33,17 @@ fn page(title: &str, body: impl IntoIterator<Item = Html>) -> String {
     )
 }
 
-pub(crate) fn explanation(problem: &str, file: &str, story: &Story) -> String {
-    page(&format!("{problem}: {file}"), [element("section", &[], player::player(story))])
+pub(crate) fn explanation(problem: &str, file: &Path, story: &Story) -> String {
+    page(&format!("{problem}: {}", file.display()), [element("section", &[], player::player(story))])
 }
 
 pub(crate) fn save(path: &Path, page: &str, observer: &mut dyn Observer) -> Result<()> {
     // A device, a pipe or a link such as /dev/stdout is written to, never replaced.
     if path.symlink_metadata().is_ok_and(|file| !file.is_file()) {
-        std::fs::write(path, page).map_err(|error| crate::Error::writing(path, error))?;
+        std::fs::write(path, page).map_err(|error| cannot_write(path, error))?;
     } else {
         store::write(path, page.as_bytes())?;
     }
-    observer.on(Event::Note(&format!("wrote {}", path.display())));
+    observer.note(Note::Wrote(path));
     Ok(())
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::markup::{Html, classed, data};
-use crate::explain::Story;
+use crate::problem::story::Story;
 
 /// The first half of the digits end a number, and the second half go on.
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
@@ -27,7 +27,8 @@ fn pack(story: &Story) -> (Vec<(u8, i32)>, String) {
         let time = i32::from(cell.time.min(story.last() + 1));
         (cell.life, time - std::mem::replace(&mut before, time))
     });
-    let (mut changes, mut packed) = (Vec::new(), String::new());
+    let mut changes = Vec::new();
+    let mut packed = String::new();
     for run in steps.collect::<Vec<(u8, i32)>>().chunk_by(PartialEq::eq) {
         let place = changes.iter().position(|known| *known == run[0]).unwrap_or_else(|| {
             changes.push(run[0]);

@@ -1,7 +1,7 @@
 //! Lines on two logarithmic axes, where a power is a straight line.
 
 use super::markup::{Html, classed, element, tag};
-use crate::show;
+use crate::model::show;
 
 const WIDTH: f64 = 900.0;
 const HEIGHT: f64 = 380.0;

@@ -2,22 +2,24 @@
 
 use super::markup::{Html, classed, element, fields, table, tag};
 use super::plot::{Dot, Line, Quantity, plot};
-use crate::limits::MB;
-use crate::profile::{Cost, Ladder, Profile, Rung};
-use crate::report::profile::{advice, cost, ending, growth, saved, status, worst};
-use crate::show::{self, number};
+use crate::model::limits::{Cost, MB};
+use crate::model::show::{self, number};
+use crate::profile::{Ladder, Profile, Rung};
+use crate::report::profile::{advice, cost, ending, growth, saved, status, trend_words, worst};
 
 pub(crate) fn page(profile: &Profile) -> String {
     let mut facts: Vec<(&str, Html)> =
-        profile.growth.iter().map(|trend| (trend.axis, tag("strong", trend.words.as_str()))).collect();
+        profile.trends.iter().map(|trend| (trend.axis.name(), tag("strong", trend_words(trend)))).collect();
     facts.extend([("limits", cost(profile.limits).into()), ("start-up", cost(profile.start_up).into())]);
     if let Some(found) = &profile.worst {
         facts.extend([("worst", worst(found).into()), ("saved", tag("code", saved(found)))]);
     }
     facts.extend(
-        profile.growth.iter().find_map(|trend| advice(trend.growth)).map(|note| ("note", note.into())),
+        profile.trends.iter().find_map(|trend| advice(trend.growth)).map(|note| ("note", note.into())),
     );
-    facts.extend(profile.error.as_deref().map(|error| ("error", tag("pre", error))));
+    if let Some(error) = profile.stopped.as_ref().filter(|error| !error.is_interrupt()) {
+        facts.push(("error", tag("pre", error.to_string())));
+    }
     let class = if profile.failed() { "bad" } else { "" };
     let mut body = vec![tag("section", [classed("h3", class, status(profile).1), fields(facts)])];
 

@@ -5,11 +5,12 @@ use anstream::adapter::strip_str;
 use super::markup::{Html, classed, element, fields, table, tag};
 use super::player::player;
 use super::plot::{Dot, Line, Quantity, plot};
-use crate::campaign::{Coverage, Summary};
-use crate::explain::Story;
-use crate::finding::Finding;
+use crate::load;
+use crate::model::finding::Finding;
+use crate::model::show::{self, counted, number};
+use crate::model::summary::{Coverage, Summary};
+use crate::report::wording::subjects;
 use crate::report::{Runs, text};
-use crate::show::{self, counted, number};
 
 const INPUT_ROWS: usize = 200;
 const INPUT_WIDTH: usize = 400;
@@ -41,7 +42,7 @@ pub(crate) fn page(runs: &Runs) -> String {
         }
     }
     body.extend(strip_str(&coverage).to_string().lines().map(|line| classed("p", "quiet", line.trim())));
-    super::page(&summary.subject(), body)
+    super::page(&subjects(&summary.problems), body)
 }
 
 /// Each input once for each way to fail, the smallest first.
@@ -65,9 +66,9 @@ fn findings(runs: &Runs) -> Html {
 }
 
 fn finding(runs: &Runs, finding: &Finding) -> Html {
-    let (kind, input) = (finding.kind(), runs.inputs.get(&finding.name));
-    let story = input.and_then(|input| Story::of(finding, input));
-    let group = runs.summary.groups.iter().find(|group| group.is(&finding.problem, &finding.solver, &kind));
+    let input = runs.inputs.get(&finding.name);
+    let story = input.and_then(|input| load::story_of(finding, input));
+    let group = runs.summary.groups.iter().find(|group| group.holds(finding));
     let alike =
         group.filter(|group| group.count > 1).map(|group| counted(group.count, "case") + " failed this way");
     let about: Vec<String> = [text::size_line(finding)].into_iter().chain(alike).collect();
@@ -108,7 +109,7 @@ fn cases(rows: &[&Coverage]) -> Html {
     let count = |row: &Coverage, bucket: usize| row.by_size.get(bucket).copied().unwrap_or(0);
     let buckets: Vec<usize> =
         (0..BUCKETS).filter(|&bucket| rows.iter().any(|row| count(row, bucket) > 0)).collect();
-    let most = rows.iter().flat_map(|row| &row.by_size).copied().max().unwrap_or(0).max(1);
+    let most = rows.iter().flat_map(|row| row.by_size.iter()).copied().max().unwrap_or(0).max(1);
     let cell = |cases: u64| {
         let heat = format!("--heat:{:.2}", (cases as f64).ln_1p() / (most as f64).ln_1p());
         element(
@@ -136,14 +137,14 @@ fn times(summary: &Summary, rows: &[&Coverage]) -> Html {
         Line { name: row.family.clone(), dots: ran.map(dot).collect() }
     };
     let problem = &rows[0].problem;
-    let unit = if crate::catalog::find(problem).is_some() { "cells" } else { "values" };
+    let unit = format!("{}s", load::unit_of(problem).noun());
     let slowest = summary.slowest.iter().filter(|slow| slow.problem == *problem);
     let slowest: Vec<String> =
         slowest.map(|slow| format!("{} ({})", slow.seed, show::seconds(slow.seconds))).collect();
     let remark = "Each dot is a family's slowest case up to that size and above half of it. Cases ran side by \
                   side and mostly without start-up; banrye profile measures them alone.";
     let parts = [
-        plot(&rows.iter().map(line).collect::<Vec<Line>>(), unit, Quantity::Seconds, None),
+        plot(&rows.iter().map(line).collect::<Vec<Line>>(), &unit, Quantity::Seconds, None),
         classed("p", "quiet", remark),
         fields((!slowest.is_empty()).then(|| ("slowest", slowest.join(", ").into()))),
     ];

@@ -1,63 +1,117 @@
 //! The short account of a run: how it ended, what it covered, and its groups of failures.
 
-use super::{safe, size_line};
-use crate::campaign::{Coverage, Summary};
-use crate::error::Error;
-use crate::report::{BAD, CAUTION, GOOD};
-use crate::show::{self, counted, number};
+use std::fmt;
+use std::path::Path;
 
-pub(in crate::report) fn extent(summary: &Summary) -> String {
-    let searched = (summary.cases > 0).then(|| match summary.search_seconds {
-        0.0 => counted(summary.cases, "case"),
-        seconds if summary.cases < 100 => {
-            format!("{} in {}", counted(summary.cases, "case"), show::seconds(seconds))
+use super::{safe, size_line};
+use crate::model::error::AnyError;
+use crate::model::show::{self, counted, number};
+use crate::model::summary::{Coverage, Group, Subject, Summary};
+use crate::report::wording::subjects;
+use crate::report::{BAD, CAUTION, GOOD};
+
+/// The rate of fewer cases than this is mostly start-up.
+const RATE_FROM_CASES: u64 = 100;
+
+/// What to do about a search that ended early.
+pub(crate) enum NextStep {
+    Continue { command: String },
+    UseRunFolder,
+    KeepGoing { report_command: String },
+}
+
+impl fmt::Display for NextStep {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Continue { command } => writeln!(f, "To continue: {}", safe(command)),
+            Self::UseRunFolder => writeln!(f, "A run that has --run DIR can be continued."),
+            Self::KeepGoing { report_command } => writeln!(
+                f,
+                "The run ends at its first finding, which `{}` shows. With --keep-going it goes on.",
+                safe(report_command)
+            ),
         }
-        seconds => format!(
-            "{} in {} ({} a second)",
-            counted(summary.cases, "case"),
-            show::seconds(seconds),
-            number((summary.cases as f64 / seconds) as u64)
-        ),
-    });
-    let saved = (summary.saved_cases > 0).then(|| counted(summary.saved_cases, "saved case"));
-    let parts: Vec<String> = searched.into_iter().chain(saved).collect();
+    }
+}
+
+/// The last words of a command that judged cases.
+pub(crate) fn account(summary: &Summary, error: Option<&AnyError>) -> String {
+    let mut text = headline(summary, error);
+    let last_finding = summary.findings.iter().filter_map(|finding| finding.found_at_case).max();
+    let went_on = summary.failures() > 1 || last_finding.unwrap_or(0) < summary.cases;
+    if summary.findings.is_empty() || went_on {
+        text += &coverage(summary);
+        text += &groups(summary);
+    }
+    if summary.findings.is_empty() && error.is_none() && is_search(summary) {
+        text.extend(headroom(summary));
+        text += "No case failed. That is evidence, and no proof that none would.\n";
+    }
+    text
+}
+
+/// The last words of `shrink`.
+pub(crate) fn account_of_shrinking(summary: &Summary, error: Option<&AnyError>, file: &Path) -> String {
+    if error.is_some() || !summary.findings.is_empty() {
+        return account(summary, error);
+    }
+    let subjects = subjects(&summary.problems);
+    safe(&format!("passed: {subjects} does not fail on {}, so there is nothing to shrink\n", file.display()))
+}
+
+fn is_search(summary: &Summary) -> bool {
+    !summary.families.is_empty()
+}
+
+fn headline(summary: &Summary, error: Option<&AnyError>) -> String {
+    let (style, status) = match error {
+        Some(error) if error.is_interrupt() => (CAUTION, "interrupted"),
+        Some(_) => (CAUTION, "stopped"),
+        None if !summary.findings.is_empty() => (BAD, "failed"),
+        None if !summary.damaged.is_empty() => (CAUTION, "not trusted"),
+        None => (GOOD, "passed"),
+    };
+    let seed = if is_search(summary) { format!("; run seed {}", summary.seed) } else { String::new() };
+    let findings = counted(summary.findings.len() as u64, "finding");
+    let rest = if summary.findings.is_empty() {
+        format!("{}: {}{seed}", safe(&subjects(&summary.problems)), extent(summary))
+    } else if summary.cases + summary.saved_cases == 0 {
+        findings
+    } else {
+        format!("{findings} after {}{seed}", extent(summary))
+    };
+    format!("{style}{status}{style:#}: {rest}\n")
+}
+
+/// How many cases were judged.
+pub(in crate::report) fn extent(summary: &Summary) -> String {
+    let mut parts: Vec<String> = Vec::new();
+    if summary.cases > 0 {
+        parts.push(searched(summary.cases, summary.search_seconds));
+    }
+    if summary.saved_cases > 0 {
+        parts.push(counted(summary.saved_cases, "saved case"));
+    }
     if parts.is_empty() { "no case was finished".to_owned() } else { parts.join(", and ") }
+}
+
+fn searched(cases: u64, seconds: f64) -> String {
+    let mut text = counted(cases, "case");
+    if seconds > 0.0 {
+        text += &format!(" in {}", show::seconds(seconds));
+        if cases >= RATE_FROM_CASES {
+            text += &format!(" ({} a second)", number((cases as f64 / seconds) as u64));
+        }
+    }
+    text
 }
 
 /// What was covered, and what was not judged.
 pub(in crate::report) fn coverage(summary: &Summary) -> String {
-    let mut text = String::new();
-    for subject in &summary.problems {
-        let rows: Vec<&Coverage> =
-            summary.families.iter().filter(|row| row.problem == subject.problem).collect();
-        let (reached, largest) = (
-            rows.iter().filter(|row| row.cases > 0).count(),
-            rows.iter().map(|row| row.largest).max().unwrap_or(0),
-        );
-        let families = if reached == rows.len() {
-            counted(reached as u64, "family")
-        } else {
-            format!("{reached} of {} families", rows.len())
-        };
-        let sizes = match subject.full_size.filter(|&full| full > largest) {
-            Some(full) => format!(", sizes up to {} of {}", number(largest.into()), number(full.into())),
-            None if largest > 1 => format!(", sizes up to {}", number(largest.into())),
-            None => String::new(),
-        };
-        let used = subject
-            .references
-            .iter()
-            .filter(|(_, cases)| *cases > 0)
-            .map(|(name, cases)| format!("{} against {name}", number(*cases)));
-        let checked = match (used.collect::<Vec<String>>().join(", "), subject.has_checker) {
-            (used, true) if used.is_empty() => "judged by the checker".to_owned(),
-            (used, false) if used.is_empty() => "no answer was checked, only crashes and limits".to_owned(),
-            (used, true) => format!("the checker judged {used}"),
-            (used, false) => format!("checked {used}"),
-        };
-        if reached > 0 {
-            text += &safe(&format!("  {}: {families}{sizes}; {checked}\n", subject.problem));
-        }
+    let mut text: String =
+        summary.problems.iter().filter_map(|subject| coverage_of(subject, summary)).collect();
+    for warning in &summary.warnings {
+        text += &format!("  {CAUTION}warning{CAUTION:#}: {}\n", safe(warning));
     }
     let remarks = [
         (summary.unconfirmed, "failed beside other cases but not alone, which is no finding"),
@@ -67,41 +121,60 @@ pub(in crate::report) fn coverage(summary: &Summary) -> String {
             "in the corpus could not be trusted; `banrye corpus verify` names what to mend or delete",
         ),
     ];
-    text.extend(
-        summary.warnings.iter().map(|warning| format!("  {CAUTION}warning{CAUTION:#}: {}\n", safe(warning))),
-    );
     for (count, remark) in remarks.into_iter().filter(|&(count, _)| count > 0) {
         text += &format!("  {} {remark}\n", counted(count, "case"));
     }
     text
 }
 
+fn coverage_of(subject: &Subject, summary: &Summary) -> Option<String> {
+    let rows: Vec<&Coverage> = summary.families.iter().filter(|row| row.problem == subject.problem).collect();
+    let families = match rows.iter().filter(|row| row.cases > 0).count() {
+        0 => return None,
+        reached if reached == rows.len() => counted(reached as u64, "family"),
+        reached => format!("{reached} of {} families", rows.len()),
+    };
+    let largest = rows.iter().map(|row| row.largest).max()?;
+    let sizes = match subject.full_size {
+        Some(full) if full > largest => {
+            format!(", sizes up to {} of {}", number(largest.into()), number(full.into()))
+        }
+        _ if largest > 1 => format!(", sizes up to {}", number(largest.into())),
+        _ => String::new(),
+    };
+    Some(safe(&format!("  {}: {families}{sizes}; {}\n", subject.problem, how_checked(subject))))
+}
+
+fn how_checked(subject: &Subject) -> String {
+    let used = subject.references.iter().filter(|(_, cases)| *cases > 0);
+    let counts: Vec<String> =
+        used.map(|(name, cases)| format!("{} against {name}", number(*cases))).collect();
+    match (subject.has_checker, counts.is_empty()) {
+        (true, true) => "judged by the checker".to_owned(),
+        (true, false) => format!("the checker judged {}", counts.join(", ")),
+        (false, true) => "no answer was checked, only crashes and limits".to_owned(),
+        (false, false) => format!("checked {}", counts.join(", ")),
+    }
+}
+
 pub(super) fn groups(summary: &Summary) -> String {
-    let mut text = String::new();
-    for group in &summary.groups {
-        let count =
-            if group.count == 0 { "saved cases only".to_owned() } else { counted(group.count, "case") };
-        text += &format!(
-            "  {BAD}{}{BAD:#}: {}: {count}\n",
-            group.kind,
-            safe(&format!("{} on {}", group.solver, group.problem))
-        );
-        let findings = summary.findings_of(group);
-        for (place, finding) in findings.iter().enumerate() {
-            if findings[..place].iter().all(|earlier| earlier.name != finding.name) {
-                text += &safe(&format!(
-                    "    {} ({})\n",
-                    finding.path.as_deref().unwrap_or("not saved"),
-                    size_line(finding)
-                ));
-                text.extend(
-                    finding
-                        .replay
-                        .as_ref()
-                        .or(finding.retest.as_ref())
-                        .map(|replay| safe(&format!("      {replay}\n"))),
-                );
-            }
+    summary.groups.iter().map(|own| group(own, summary)).collect()
+}
+
+/// With each of its inputs once.
+fn group(group: &Group, summary: &Summary) -> String {
+    let count = if group.count == 0 { "saved cases only".to_owned() } else { counted(group.count, "case") };
+    let subject = safe(&format!("{} on {}", group.solver, group.problem));
+    let mut text = format!("  {BAD}{}{BAD:#}: {subject}: {count}\n", group.kind);
+    let mut shown = std::collections::HashSet::new();
+    for finding in summary.findings_of(group).into_iter().filter(|finding| shown.insert(&finding.name)) {
+        text += &safe(&format!(
+            "    {} ({})\n",
+            finding.path.as_deref().unwrap_or("not saved"),
+            size_line(finding)
+        ));
+        if let Some(command) = finding.replay.as_ref().or(finding.retest.as_ref()) {
+            text += &safe(&format!("      {command}\n"));
         }
     }
     text
@@ -109,43 +182,9 @@ pub(super) fn groups(summary: &Summary) -> String {
 
 /// How near a program that passed came to its limits.
 fn headroom(summary: &Summary) -> Option<String> {
-    let (limits, slowest) = (summary.problems.first()?.limits?, summary.slowest.first()?);
-    let [time, time_limit] = [slowest.seconds, limits.cpu_seconds].map(show::seconds);
-    let [memory, memory_limit] = [summary.peak_bytes, limits.peak_bytes].map(show::bytes);
-    Some(safe(&format!(
-        "  at most {time} of {time_limit} ({}), and {memory} of {memory_limit}\n",
-        slowest.seed
-    )))
-}
-
-/// The last words of a command that judged cases.
-pub(crate) fn account(summary: &Summary, error: Option<&Error>) -> String {
-    let is_search = !summary.families.is_empty();
-    let seed = if is_search { format!("; run seed {}", summary.seed) } else { String::new() };
-    let (extent, findings) = (extent(summary), summary.findings.len() as u64);
-    let status = match error {
-        Some(Error::Interrupted) => format!("{CAUTION}interrupted{CAUTION:#}"),
-        Some(_) => format!("{CAUTION}stopped{CAUTION:#}"),
-        None if findings > 0 => format!("{BAD}failed{BAD:#}"),
-        None if !summary.damaged.is_empty() => format!("{CAUTION}not trusted{CAUTION:#}"),
-        None => format!("{GOOD}passed{GOOD:#}"),
-    };
-    let mut text = match findings {
-        0 => format!("{status}: {}: {extent}{seed}\n", safe(&summary.subject())),
-        _ if summary.cases + summary.saved_cases == 0 => {
-            format!("{status}: {}\n", counted(findings, "finding"))
-        }
-        _ => format!("{status}: {} after {extent}{seed}\n", counted(findings, "finding")),
-    };
-    let went_on = summary.failures() > 1
-        || summary.findings.iter().filter_map(|finding| finding.found_at_case).max().unwrap_or(0)
-            < summary.cases;
-    if findings == 0 || went_on {
-        text += &(coverage(summary) + &groups(summary));
-    }
-    if findings == 0 && error.is_none() && is_search {
-        text.extend(headroom(summary));
-        text += "No case failed. That is evidence, and no proof that none would.\n";
-    }
-    text
+    let limits = summary.problems.first()?.limits?;
+    let slowest = summary.slowest.first()?;
+    let time = format!("{} of {}", show::seconds(slowest.seconds), show::seconds(limits.cpu_seconds));
+    let memory = format!("{} of {}", show::bytes(summary.peak_bytes), show::bytes(limits.peak_bytes));
+    Some(safe(&format!("  at most {time} ({}), and {memory}\n", slowest.seed)))
 }

@@ -1,9 +1,9 @@
 //! One finding: its input, both outputs, and the commands that replay it.
 
 use super::{field, indented, safe};
-use crate::finding::{Finding, Smallest};
+use crate::model::finding::{Finding, Smallest};
+use crate::model::show::{self, number};
 use crate::report::{BAD, story};
-use crate::show::{self, counted, number};
 
 const INPUT_ROWS: usize = 24;
 const OUTPUT_ROWS: usize = 8;
@@ -38,7 +38,7 @@ pub(in crate::report) fn size_line(finding: &Finding) -> String {
         Some(Smallest::Budget) => "; shrinking was cut short",
         None => "",
     };
-    format!("{}{shrunk}{how_small}", counted(finding.cells, &finding.unit))
+    format!("{}{shrunk}{how_small}", show::size(finding.size()))
 }
 
 pub(in crate::report) fn finding_line(finding: &Finding) -> String {

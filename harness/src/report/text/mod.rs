@@ -2,16 +2,17 @@
 
 mod account;
 mod finding;
+pub(crate) mod listing;
 mod runs;
 
-pub(crate) use account::account;
+pub(crate) use account::{NextStep, account, account_of_shrinking};
 pub(super) use account::{coverage, extent};
 pub(crate) use finding::finding;
 pub(super) use finding::{finding_line, headline, size_line};
 pub(crate) use runs::runs;
 
 use super::LABEL;
-use crate::show;
+use crate::model::show;
 
 pub(super) fn safe(text: &str) -> String {
     show::escaped(text.as_bytes())

@@ -2,16 +2,21 @@
 
 use super::account::groups;
 use super::{coverage, extent, finding, safe};
-use crate::campaign::{Coverage, Summary};
+use crate::model::show::{self, number};
+use crate::model::summary::{Coverage, Summary};
+use crate::report::wording::subjects;
 use crate::report::{CAUTION, LABEL, Runs};
-use crate::show::{self, number};
 
 /// The account of run folders, with each group's smallest finding and the cases by family and size.
 pub(crate) fn runs(runs: &Runs) -> String {
     let summary = &runs.summary;
 
-    let mut text =
-        format!("{LABEL}{}{LABEL:#}; {}\n  {}\n", safe(&summary.subject()), runs.identity(), extent(summary));
+    let mut text = format!(
+        "{LABEL}{}{LABEL:#}; {}\n  {}\n",
+        safe(&subjects(&summary.problems)),
+        runs.identity(),
+        extent(summary)
+    );
     text += &coverage(summary);
     text.extend(
         runs.remarks

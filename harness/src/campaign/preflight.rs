@@ -1,0 +1,96 @@
+//! Tries the user's generators and checker before a search, for the slips that would make a pass mean little.
+
+use std::sync::Arc;
+
+use generator::CaseSeed;
+
+use super::{Campaign, Plan};
+use crate::model::error::Result;
+use crate::model::event::{Note, Warning};
+use crate::problem::{Generator, Problem};
+use crate::run::{Mode, Worker};
+
+/// Beyond about this size, a quadratic reference takes longer than its limit.
+const LARGE_SIZE: u32 = 10_000;
+/// Large enough for inputs to vary, and small enough for any brute force.
+const TRIAL_SIZE: u32 = 10;
+/// Even a generator of one bit gives this many equal inputs only once in 256 times.
+const TRIED_SEEDS: u64 = 9;
+const REPEATS_OF_A_SEED: u32 = 2;
+const NONSENSE: &[u8] = b"no such answer\n";
+
+impl Campaign<'_> {
+    /// Said at the start, since the first large case keeps a brute force silent for its whole time limit.
+    pub(super) fn note_large_sizes(&mut self, plan: &Plan) {
+        for problem in self.targets.iter().map(|target| &target.problem) {
+            if plan.max_size.or(problem.max_size).is_none()
+                && let Some(reference) = problem.fastest_reference()
+                && !reference.is_function()
+                && let Some(full_size) = problem.full_size()
+                && full_size > LARGE_SIZE
+            {
+                self.recorder
+                    .observer
+                    .note(Note::SizesMayBeTooLarge { full_size, reference: &reference.name });
+            }
+        }
+    }
+
+    pub(super) fn try_roles(&mut self, plan: &Plan) -> Result<()> {
+        for target in Arc::clone(&self.targets).iter() {
+            let problem = Arc::clone(&target.problem);
+            let plan = plan.clone();
+            for warning in self.pool.alone(move |worker| slips(&problem, &plan, worker))? {
+                self.recorder.warn_lastingly(&warning);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn slips(problem: &Problem, plan: &Plan, worker: &mut Worker) -> Result<Vec<Warning>> {
+    let sizing = problem.sizing(plan.max_size);
+    let size = TRIAL_SIZE.min(sizing.max).max(sizing.min);
+    let generators = &problem.generators;
+    let mut warnings = Vec::new();
+    if plan.max_size.is_some() && !generators.is_empty() && !generators.iter().any(Generator::takes_size) {
+        warnings.push(Warning::MaxSizeMissesGenerator);
+    }
+    for generator in generators.iter().filter(|generator| plan.allows_family(&generator.name)) {
+        warnings.extend(slip_with_seeds(generator, worker, size)?);
+    }
+    // Whatever fails here fails again in the search, which names it. A checker may well crash on nonsense.
+    if let Some(checker) = &problem.checker
+        && accepts_nonsense(problem, worker, size).unwrap_or(false)
+    {
+        warnings.push(Warning::CheckerAcceptsNonsense { checker: checker.solver.name.clone() });
+    }
+    Ok(warnings)
+}
+
+/// A warning if one seed gives two inputs, or many seeds give one.
+fn slip_with_seeds(generator: &Generator, worker: &mut Worker, size: u32) -> Result<Option<Warning>> {
+    let mut input_of = |n: u64| {
+        let seed = CaseSeed { family: generator.name.clone(), size, n };
+        generator.run(worker, &seed, Mode::Cold).map_err(|error| error.on_seed(&seed))
+    };
+    let first = input_of(1)?;
+    let mut varies = false;
+    for n in 2..=TRIED_SEEDS {
+        varies = varies || input_of(n)? != first;
+    }
+    let name = generator.solver.name.clone();
+    for _ in 0..REPEATS_OF_A_SEED {
+        if input_of(1)? != first {
+            return Ok(Some(Warning::GeneratorDoesNotRepeat { generator: name }));
+        }
+    }
+    Ok((!varies).then_some(Warning::GeneratorIgnoresSeed { generator: name }))
+}
+
+fn accepts_nonsense(problem: &Problem, worker: &mut Worker, size: u32) -> Result<bool> {
+    let Some(family) = problem.families().pop() else { return Ok(false) };
+    let input = problem.generate(worker, &CaseSeed { family: family.name, size, n: 1 }, Mode::Cold)?;
+    let answer = problem.answer(worker, &input)?;
+    Ok(problem.mismatch(worker, &input, NONSENSE, answer.as_deref())?.is_none())
+}

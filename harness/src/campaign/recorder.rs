@@ -1,0 +1,178 @@
+//! Keeps a campaign's state, writes it to the run folder, and tells the observer what is added to it.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::record::run_seed;
+use super::state::{Seed, Stage, State};
+use super::{CampaignError, Plan, RunSeed, Wording, settings};
+use crate::judge::Target;
+use crate::model::error::{AnyError, CaseName, Result};
+use crate::model::event::{Damage, Event, Note, Observer, SearchStart, Warning};
+use crate::model::finding::Finding;
+use crate::model::shard::Shard;
+use crate::model::summary::Summary;
+use crate::model::verdict::Verdict;
+use crate::store::{Journal, RunDifference, RunFolder, Settings};
+
+/// A kill loses at most this much work, which a continued run then does again.
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(1);
+/// Any more unconfirmed failures are only counted.
+const UNCONFIRMED_NAMED: u64 = 3;
+
+pub(super) struct Recorder<'a> {
+    pub(super) state: State,
+    pub(super) observer: &'a mut dyn Observer,
+    pub(super) wording: &'a dyn Wording,
+    targets: Arc<[Target]>,
+    run: Option<Run>,
+    /// Up to when `state.elapsed` is counted.
+    counted_until: Instant,
+}
+
+/// A run folder, and what its journal says beside the state.
+struct Run {
+    folder: RunFolder,
+    settings: Settings,
+    shard: Shard,
+}
+
+impl Run {
+    fn journal(&self, state: &State, targets: &[Target]) -> Journal {
+        let mut journal = Journal::new(self.settings.clone(), self.shard, state.summary(targets));
+        journal.replayed = state.stage != Stage::ReplayingCorpus;
+        journal.finished = state.stage == Stage::Finished;
+        journal
+    }
+}
+
+impl<'a> Recorder<'a> {
+    pub(super) fn new(
+        targets: Arc<[Target]>,
+        observer: &'a mut dyn Observer,
+        wording: &'a dyn Wording,
+    ) -> Self {
+        Self {
+            state: State::new(&targets),
+            observer,
+            wording,
+            targets,
+            run: None,
+            counted_until: Instant::now(),
+        }
+    }
+
+    pub(super) fn run_folder(&self) -> Option<&RunFolder> {
+        self.run.as_ref().map(|run| &run.folder)
+    }
+
+    pub(super) fn attach(&mut self, path: &Path, plan: &mut Plan) -> Result<()> {
+        let (folder, earlier) = RunFolder::open(path)?;
+        let run = Run { folder, settings: settings::of(&self.targets, plan), shard: plan.shard };
+        match earlier {
+            Some(earlier) => self.continue_from(earlier, &run, path, plan)?,
+            None => self.state.seed = Seed::OfRun(plan.seed.value()),
+        }
+        self.run = Some(run);
+        self.checkpoint()
+    }
+
+    fn continue_from(&mut self, earlier: Journal, run: &Run, path: &Path, plan: &mut Plan) -> Result<()> {
+        let bad_journal =
+            |contradiction| CampaignError::BadJournal { folder: path.to_owned(), contradiction };
+        if let RunSeed::Fresh(_) = plan.seed {
+            plan.seed = RunSeed::Chosen(run_seed(&earlier.summary).map_err(bad_journal)?);
+        }
+        self.state.seed = Seed::OfRun(plan.seed.value());
+        let difference = earlier
+            .difference(&run.journal(&self.state, &self.targets))
+            .or_else(|| RunDifference::between("the shard", &earlier.shard, &plan.shard));
+        if let Some(difference) = difference {
+            return Err(CampaignError::AnotherRun { folder: path.to_owned(), difference }.into());
+        }
+        self.state = State::restore(earlier, &self.targets).map_err(bad_journal)?;
+        self.observer.note(Note::Continuing {
+            folder: path,
+            cases: self.state.cases,
+            searched: self.state.searched,
+        });
+        Ok(())
+    }
+
+    pub(super) fn begin(&mut self, plan: &Plan, jobs: usize) {
+        let seed = plan.seed.value();
+        self.state.seed = Seed::OfRun(seed);
+        self.observer.note(Note::Fuzzing(SearchStart {
+            subjects: &self.state.subjects(&self.targets),
+            time: plan.time(),
+            cases: plan.cases,
+            jobs,
+            seed,
+            shard: plan.shard,
+        }));
+    }
+
+    /// Adds a finding that needs no more work.
+    pub(super) fn report(&mut self, finding: Finding, input: &[u8]) {
+        self.observer.on(Event::Finding { finding: &finding, input });
+        self.state.findings.push(finding);
+    }
+
+    pub(super) fn note_unconfirmed(&mut self, case: CaseName, verdict: Verdict) {
+        self.state.unconfirmed += 1;
+        if self.state.unconfirmed <= UNCONFIRMED_NAMED {
+            self.warn_lastingly(&Warning::FailedOnlyUnderLoad { case, verdict });
+        }
+    }
+
+    /// For a warning that bears on what a pass means, and so stays in the summary.
+    pub(super) fn warn_lastingly(&mut self, warning: &Warning) {
+        self.observer.warn(warning);
+        let words = self.wording.warning(warning);
+        if !self.state.warnings.contains(&words) {
+            self.state.warnings.push(words);
+        }
+    }
+
+    pub(super) fn note_damage(&mut self, path: &Path, flaw: AnyError) {
+        let warning = Warning::Damaged(Damage::new(path, flaw));
+        self.observer.warn(&warning);
+        self.state.damaged.push(self.wording.warning(&warning));
+    }
+
+    pub(super) fn tell_of_fallbacks(&mut self) {
+        for target in self.targets.iter() {
+            let solutions = target.judges.iter().map(|judge| &judge.solution);
+            for solver in solutions.chain(target.problem.roles().map(|(_, solver)| solver)) {
+                if let Some(reason) = solver.take_fallback() {
+                    self.observer.note(Note::WarmRunnerGivenUp { program: &solver.name, reason });
+                }
+            }
+        }
+    }
+
+    fn count_time(&mut self) {
+        let now = Instant::now();
+        self.state.elapsed += now - self.counted_until;
+        self.counted_until = now;
+    }
+
+    pub(super) fn checkpoint(&mut self) -> Result<()> {
+        self.count_time();
+        match &self.run {
+            Some(run) => run.folder.write(&run.journal(&self.state, &self.targets)),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn checkpoint_if_due(&mut self) -> Result<()> {
+        if self.counted_until.elapsed() >= CHECKPOINT_EVERY { self.checkpoint() } else { Ok(()) }
+    }
+
+    pub(super) fn into_summary(mut self) -> Summary {
+        self.tell_of_fallbacks();
+        self.count_time();
+        self.state.summary(&self.targets)
+    }
+}

@@ -1,0 +1,156 @@
+//! Reads a saved case for a problem, and says what is wrong with it if anything is.
+
+use std::path::Path;
+use std::time::Duration;
+
+use crate::judge::RENEW_ANSWER;
+use crate::model::error::{AnyError, Cause, Class, Result};
+use crate::model::role::Role;
+use crate::model::show;
+use crate::problem::Problem;
+use crate::run::{Mode, Worker};
+use crate::store::{Record, StoredCase};
+
+/// A brute force is asked about a saved case only where that costs little. Shrunk cases and samples are this small.
+const CROSS_CHECKED_BYTES: usize = 4 << 10;
+const CROSS_CHECK_TIME: Duration = Duration::from_secs(1);
+/// Two answers and a sentence fit on one line.
+const SHOWN_ANSWER_CHARACTERS: usize = 40;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Flaw {
+    #[error("its input is not the one that its name was made from")]
+    Altered,
+    #[error("it has no .out or .ans; `banrye corpus add` of it writes one")]
+    NoAnswer,
+    #[error("its saved answer is {saved:?}, but the reference gives {right:?}; {RENEW_ANSWER}")]
+    WrongAnswer { saved: String, right: String },
+    #[error("one input with different answers")]
+    CopiesDiffer,
+}
+
+impl Cause for Flaw {
+    fn class(&self) -> Class {
+        Class::Start
+    }
+}
+
+pub(crate) struct SavedCase {
+    /// In the judge's exact form, if the problem is known.
+    pub(crate) input: Vec<u8>,
+    pub(super) answer: Option<Vec<u8>>,
+    pub(crate) record: Option<Record>,
+    /// What is wrong with a case whose input can still be used.
+    pub(crate) flaw: Option<AnyError>,
+}
+
+impl SavedCase {
+    /// The error for a case that cannot be used is of [`Class::Start`]. Without a problem, only the files are checked.
+    pub(crate) fn load(path: &Path, problem: Option<&Problem>, worker: &mut Worker) -> Result<Self> {
+        let mut case = Self::from_files(StoredCase::read(path)?, problem)?;
+        let Some(problem) = problem else { return Ok(case) };
+        if let Some(objection) = problem.objection(worker, &case.input, Mode::Warm)? {
+            return Err(objection.into());
+        }
+        if problem.fastest_reference().is_some_and(|reference| reference.is_function()) {
+            case.check_answer(problem, worker)?;
+        } else {
+            case.cross_check(problem, worker)?;
+        }
+        Ok(case)
+    }
+
+    fn from_files(stored: StoredCase, problem: Option<&Problem>) -> Result<Self> {
+        let exact = problem.map(|problem| problem.read(&stored.input)).transpose()?;
+        let is_untouched = stored.is_named_after(&stored.input);
+        // An editor or git may have changed the line ends, and that is no damage.
+        let is_altered = stored.has_digest_as_name()
+            && !is_untouched
+            && !exact.as_ref().is_some_and(|exact| stored.is_named_after(exact))
+            && !stored.is_named_after(generator::decode(&stored.input).as_bytes());
+        // What banrye saved is byte for byte what failed, even where a user's generator prints CRLF.
+        let keeps_bytes = is_untouched && problem.is_some_and(|problem| problem.inputs.is_none());
+        let input = match exact {
+            Some(exact) if !keeps_bytes => exact,
+            _ => stored.input,
+        };
+        let flaw = stored.record.as_ref().err().or(stored.answer.as_ref().err()).cloned();
+        let case = Self {
+            input,
+            answer: stored.answer.unwrap_or_default(),
+            record: stored.record.unwrap_or_default(),
+            flaw,
+        };
+        Ok(if is_altered { Self { answer: None, flaw: Some(Flaw::Altered.into()), ..case } } else { case })
+    }
+
+    /// All that is wrong with a case, with its answer checked against the problem's reference.
+    pub(crate) fn verify(
+        path: &Path,
+        problem: Option<&Problem>,
+        worker: &mut Worker,
+    ) -> Result<Option<AnyError>> {
+        let mut find_flaw = || -> Result<Option<AnyError>> {
+            let mut case = Self::load(path, problem, worker)?;
+            if let Some(problem) = problem
+                && !problem.references.is_empty()
+                && case.flaw.is_none()
+            {
+                case.answer.as_ref().ok_or(Flaw::NoAnswer)?;
+                case.check_answer(problem, worker)?;
+            }
+            Ok(case.flaw)
+        };
+        match find_flaw() {
+            Err(flaw) if !flaw.is_interrupt() => Ok(Some(flaw)),
+            result => result,
+        }
+    }
+
+    /// The saved answer, unless it is another reference's than the problem now has.
+    pub(super) fn answer_for(&self, problem: &Problem) -> Option<&[u8]> {
+        let saved_by = self.record.as_ref().and_then(|record| record.overrides.get(Role::Reference));
+        if saved_by == problem.replaced.get(Role::Reference) { self.answer.as_deref() } else { None }
+    }
+
+    /// The size that `--max-size` bounds. Without a description, it is that of the seed that the case came from.
+    pub(super) fn size(&self, problem: &Problem) -> Option<u32> {
+        problem.size(&self.input).or_else(|| {
+            let seed: generator::CaseSeed = self.record.as_ref()?.seed.as_ref()?.parse().ok()?;
+            Some(seed.size)
+        })
+    }
+
+    /// A wrong answer is dropped, and the input is still used.
+    fn check_answer(&mut self, problem: &Problem, worker: &mut Worker) -> Result<()> {
+        if self.answer_for(problem).is_some()
+            && let Some(right) = problem.answer(worker, &self.input)?
+            && let Some(flaw) = self.disagreement(problem, worker, &right)?
+        {
+            self.flaw = Some(flaw.into());
+            self.answer = None;
+        }
+        Ok(())
+    }
+
+    /// The user's reference may have been mended since the case was saved, or may be the one that is wrong. So a
+    /// case on which they differ is not used. Whether the reference can answer at all is not asked here.
+    fn cross_check(&self, problem: &Problem, worker: &mut Worker) -> Result<()> {
+        if self.answer_for(problem).is_some()
+            && self.input.len() <= CROSS_CHECKED_BYTES
+            && let Some(right) = problem.answer_within(worker, &self.input, CROSS_CHECK_TIME)?
+            && let Some(flaw) = self.disagreement(problem, worker, &right)?
+        {
+            return Err(flaw.into());
+        }
+        Ok(())
+    }
+
+    fn disagreement(&self, problem: &Problem, worker: &mut Worker, right: &[u8]) -> Result<Option<Flaw>> {
+        let saved = self.answer.as_deref().unwrap_or_default();
+        let shown =
+            |answer: &[u8]| show::cut(String::from_utf8_lossy(answer).trim(), SHOWN_ANSWER_CHARACTERS);
+        let mismatch = problem.mismatch(worker, &self.input, saved, Some(right))?;
+        Ok(mismatch.map(|_| Flaw::WrongAnswer { saved: shown(saved), right: shown(right) }))
+    }
+}

@@ -1,0 +1,227 @@
+//! Which case comes when. It follows from the run seed, the case's number, the problem and the plan's bounds.
+//!
+//! `tiers` says what kind of case each number is, and `sizes` draws its size and load. No seed comes twice,
+//! because N rises with the case's number.
+
+mod sizes;
+#[cfg(test)]
+mod tests;
+mod tiers;
+
+use generator::{CaseSeed, Family, Inputs, Kind, Load, Sizing};
+use tiers::{Slot, Tier};
+
+use super::{CampaignError, Plan};
+use crate::judge::Target;
+use crate::model::error::{Result, unknown};
+use crate::model::mix::mix;
+use crate::problem::Problem;
+use crate::run::{Mode, Solver, Worker};
+
+/// Raise this with any change that gives a run seed other cases, so that no journal is continued across it.
+pub(super) const REVISION: u32 = 1;
+
+/// A run's first N is below this, which keeps seeds short to type.
+const FIRST_SERIALS: u64 = 1 << 27;
+/// The first family of each tier is one of this many turns, which is more than any problem has families.
+const FIRST_TURNS: u64 = 1024;
+/// One cheap case in this many is the one with the highest score of several contenders.
+const CONTEST_ONE_IN: u64 = 4;
+const CONTENDERS: u64 = 4;
+/// Contenders' serial numbers lie this far apart, which is more than any run has cases.
+const CONTENDER_STRIDE: u64 = 1 << 34;
+/// A bare number stands for a case of one of these sizes.
+const BARE_SEED_SIZES: std::ops::Range<u32> = 3..13;
+
+pub(super) struct Schedule {
+    pub(super) target: usize,
+    pub(super) families: Vec<Family>,
+    /// The places in `families` of those that take a size, and of those among them that keep to a load.
+    sized: Vec<usize>,
+    shaped: Vec<usize>,
+    listing: Option<Listing>,
+    sizing: Sizing,
+    /// `--family uniform --max-size N` stays at N.
+    has_fixed_size: bool,
+    run_seed: u64,
+}
+
+/// The family that lists every input.
+#[derive(Clone, Copy)]
+struct Listing {
+    family: usize,
+    /// The least SIZE that has them all.
+    size: u32,
+    count: u64,
+}
+
+pub(super) struct Generated {
+    /// Its place in the schedule's families.
+    pub(super) family: usize,
+    pub(super) seed: CaseSeed,
+    pub(super) input: Vec<u8>,
+}
+
+/// A schedule for each problem that has the plan's family.
+pub(super) fn for_targets(targets: &[Target], plan: &Plan) -> Result<Vec<Schedule>> {
+    let mut schedules = Vec::new();
+    for (place, target) in targets.iter().enumerate() {
+        schedules.push(Schedule::new(place, &target.problem, plan)?);
+    }
+    schedules.retain(|schedule| !schedule.families.is_empty());
+    if schedules.is_empty() {
+        let families = targets.iter().flat_map(|target| target.problem.families());
+        let names: std::collections::BTreeSet<String> = families.map(|family| family.name).collect();
+        return Err(unknown("family", plan.family.as_deref().unwrap_or_default(), names));
+    }
+    Ok(schedules)
+}
+
+fn families_of(problem: &Problem) -> Result<Vec<Family>> {
+    let families = problem.families();
+    if families.is_empty() {
+        return Err(CampaignError::NothingGenerates(problem.word.clone()).into());
+    }
+    Ok(families)
+}
+
+/// A case seed, or a bare number, which stands for a small case of any family.
+pub(crate) fn resolve_seed(problem: &Problem, word: &str) -> Result<CaseSeed> {
+    let mut families = families_of(problem)?;
+    let Ok(n) = word.parse::<u64>() else { return Ok(word.parse().map_err(CampaignError::BadSeed)?) };
+    families.retain(|family| family.kind != Kind::Exhaustive);
+    let family = families.swap_remove(mix(n, 1) as usize % families.len()).name;
+    let size = BARE_SEED_SIZES.start + mix(n, 2) as u32 % BARE_SEED_SIZES.len() as u32;
+    let sizing = problem.sizing(None);
+    Ok(CaseSeed { family, size: size.min(sizing.max).max(sizing.min), n })
+}
+
+impl Listing {
+    fn new(family: usize, inputs: &dyn Inputs, sizing: Sizing) -> Self {
+        let count = inputs.exhaustive_count(sizing.max);
+        let size = (sizing.min..sizing.max).find(|&size| inputs.exhaustive_count(size) == count);
+        Self { family, size: size.unwrap_or(sizing.max), count }
+    }
+}
+
+impl Schedule {
+    fn new(target: usize, problem: &Problem, plan: &Plan) -> Result<Self> {
+        let mut families = families_of(problem)?;
+        families.retain(|family| plan.allows_family(&family.name));
+        let sizing = problem.sizing(plan.max_size);
+        if sizing.max < sizing.min {
+            let Sizing { min, max, .. } = sizing;
+            return Err(CampaignError::MaxSizeTooSmall { problem: problem.name.clone(), min, max }.into());
+        }
+        let places = |kinds: &[Kind]| -> Vec<usize> {
+            (0..families.len()).filter(|&place| kinds.contains(&families[place].kind)).collect()
+        };
+        let sized = places(&[Kind::Shaped, Kind::Uniform]);
+        let shaped = places(&[Kind::Shaped]);
+        let exhaustive = places(&[Kind::Exhaustive]).first().copied();
+        let listing = exhaustive
+            .zip(problem.generating_description())
+            .map(|(family, inputs)| Listing::new(family, inputs, sizing));
+        let has_fixed_size = plan.family.is_some() && plan.max_size.is_some() && shaped.is_empty();
+        Ok(Self {
+            target,
+            families,
+            sized,
+            shaped,
+            listing,
+            sizing,
+            has_fixed_size,
+            run_seed: plan.seed.value(),
+        })
+    }
+
+    /// How many cases there are, if only the listing is left.
+    pub(super) fn length(&self) -> Option<u64> {
+        if self.sized.is_empty() { self.listing.map(|listing| listing.count) } else { None }
+    }
+
+    /// The case with this number, from 0.
+    pub(super) fn generate(&self, problem: &Problem, worker: &mut Worker, number: u64) -> Result<Generated> {
+        let only_lists = self.sized.is_empty();
+        let Slot { mut tier, turn } =
+            if only_lists { Slot { tier: Tier::Listed, turn: number } } else { Slot::of(number) };
+        if let Some(listing) = self.listing
+            && tier == Tier::Listed
+            && (turn < listing.count || only_lists)
+        {
+            return self.make(problem, worker, listing.family, listing.size, turn);
+        }
+        if tier == Tier::Light && (!self.sizing.light_is_cheap || self.shaped.is_empty()) {
+            tier = Tier::Small;
+        }
+        let family = self.family_for(tier, turn);
+        let (size, load) = self.size_and_load(tier, number);
+        let serial = mix(self.run_seed, 0) % FIRST_SERIALS + number;
+        let keeps_to_load =
+            self.families[family].kind == Kind::Shaped && problem.generating_description().is_some();
+        if !keeps_to_load {
+            return self.make(problem, worker, family, size, serial);
+        }
+        let contender = |worker: &mut Worker, place: u64| {
+            self.make(problem, worker, family, size, load.stamp(serial + place * CONTENDER_STRIDE))
+        };
+        match &problem.abilities.score {
+            Some(score) if tier.is_cheap() && mix(number, self.run_seed).is_multiple_of(CONTEST_ONE_IN) => {
+                let winner = highest_scoring(score, worker, contender)?;
+                worker.begin_case(&problem.name, &winner.seed);
+                Ok(winner)
+            }
+            _ => contender(worker, 0),
+        }
+    }
+
+    /// Families take turns within a tier, so each reaches every size.
+    fn family_for(&self, tier: Tier, turn: u64) -> usize {
+        let choices = if tier == Tier::Light { &self.shaped } else { &self.sized };
+        let first_turn = mix(self.run_seed, tier as u64) % FIRST_TURNS;
+        choices[((first_turn + turn) % choices.len() as u64) as usize]
+    }
+
+    fn size_and_load(&self, tier: Tier, number: u64) -> (u32, Load) {
+        let Sizing { min, max, .. } = self.sizing;
+        let (size, load) = sizes::draw(self.run_seed, number, tier, max);
+        (if self.has_fixed_size { max } else { size.clamp(min, max) }, load)
+    }
+
+    fn make(
+        &self,
+        problem: &Problem,
+        worker: &mut Worker,
+        family: usize,
+        size: u32,
+        n: u64,
+    ) -> Result<Generated> {
+        let seed = CaseSeed { family: self.families[family].name.clone(), size, n };
+        worker.begin_case(&problem.name, &seed);
+        let input = problem.generate(worker, &seed, Mode::Warm).map_err(|error| error.on_seed(&seed))?;
+        Ok(Generated { family, seed, input })
+    }
+}
+
+/// The first of the contenders with the highest score. One that cannot even be scored is the most interesting.
+fn highest_scoring(
+    scorer: &Solver,
+    worker: &mut Worker,
+    contender: impl Fn(&mut Worker, u64) -> Result<Generated>,
+) -> Result<Generated> {
+    let score = |worker: &mut Worker, case: &Generated| -> Result<u64> {
+        let outcome = scorer.run(worker, scorer.job(&case.input, Mode::Cold))?;
+        Ok(String::from_utf8_lossy(&outcome.stdout).trim().parse().unwrap_or(u64::MAX))
+    };
+    let mut best = contender(worker, 0)?;
+    let mut highest = score(worker, &best)?;
+    for place in 1..CONTENDERS {
+        let other = contender(worker, place)?;
+        let other_score = score(worker, &other)?;
+        if other_score > highest {
+            best = other;
+            highest = other_score;
+        }
+    }
+    Ok(best)
+}

@@ -1,0 +1,34 @@
+//! Command lines that parse, and still cannot be meant.
+
+use std::path::PathBuf;
+
+use crate::model::error::{Cause, Class};
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum CommandError {
+    #[error("--cmd stands in for SOLUTION; give only one of them")]
+    TwoSolutions,
+    #[error("{0} is no seed; the order is replay PROBLEM SEED SOLUTION")]
+    SourceForSeed(String),
+    #[error("{} is no input; the order is shrink PROBLEM SOLUTION FILE", .0.display())]
+    SourceForInput(PathBuf),
+    #[error("there is no corpus at {}", .0.display())]
+    NoCorpus(PathBuf),
+    #[error("the folder {0} has no ref.*, brute.* or naive.*; name a program with --solver")]
+    NoReference(String),
+    #[error("{} exists already, and nothing was written", .0.display())]
+    AlreadyExists(PathBuf),
+    #[error("cannot find banrye's own file: {0}")]
+    NoOwnFile(std::io::Error),
+    #[error("{solver} refuses a valid input: {cause}")]
+    SolverRefuses { solver: String, cause: String },
+}
+
+impl Cause for CommandError {
+    fn class(&self) -> Class {
+        match self {
+            Self::SolverRefuses { .. } => Class::Untrusted,
+            _ => Class::Start,
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! A failure as the harness works with it. What is shown and stored of one is a `Finding`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use generator::CaseSeed;
+
+use crate::model::verdict::{FailureKind, Verdict};
+use crate::problem::Mismatch;
+use crate::run::Outcome;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Failure {
+    pub(crate) kind: FailureKind,
+    pub(crate) outcome: Outcome,
+    pub(crate) expected: Option<Vec<u8>>,
+    /// For a wrong answer.
+    pub(crate) mismatch: Option<Mismatch>,
+    /// For `flaky`.
+    pub(crate) flakiness: Option<Flakiness>,
+}
+
+/// How many runs on one input failed.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Flakiness {
+    pub(crate) failed: u32,
+    pub(crate) runs: u32,
+}
+
+impl Failure {
+    pub(crate) fn verdict(&self) -> Verdict {
+        self.kind.verdict
+    }
+
+    pub(crate) fn into_flaky(self, flakiness: Flakiness) -> Self {
+        Self { kind: Verdict::Flaky.into(), flakiness: Some(flakiness), ..self }
+    }
+}
+
+/// An input and how it fails.
+#[derive(Clone)]
+pub(crate) struct Counterexample {
+    pub(crate) input: Arc<[u8]>,
+    pub(crate) failure: Failure,
+}
+
+/// Where a failing input came from, before any shrinking.
+#[derive(Debug, Clone)]
+pub(crate) enum Origin {
+    /// `number` counts the generated cases of all shards, from 1.
+    Generated {
+        seed: CaseSeed,
+        number: u64,
+    },
+    File(PathBuf),
+}
+
+impl Origin {
+    pub(crate) fn seed(&self) -> Option<&CaseSeed> {
+        match self {
+            Self::Generated { seed, .. } => Some(seed),
+            Self::File(_) => None,
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Guesses at the cause of a failure, where it is probably not in the algorithm.
+
+use generator::{Effort, Inputs, Pass};
+
+use super::{Failure, Judge};
+use crate::model::comparison::{Comparison, USUAL_TOLERANCE, words};
+use crate::model::verdict::Verdict;
+use crate::os::process::{End, Limit, Signal};
+use crate::run::{Outcome, Program, SourceFacts};
+
+/// A time limit on an input this small is an endless loop, which no faster interpreter mends.
+const ENDLESS_UP_TO_CELLS: u64 = 100;
+/// No larger input is the simplest there is, so none is worth the search for a simpler one.
+const SIMPLEST_UP_TO_CELLS: u64 = 16;
+/// A crash with this much of the stack's size in memory has probably filled it.
+const FULL_STACK_PERCENT: u64 = 90;
+/// How C, Python, Node and Java say that a file is not there.
+const MISSING_FILE_SIGNS: [&str; 3] = ["No such file", "ENOENT", "NoSuchFile"];
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Hint {
+    ThreadDied,
+    ReadsFixedPath(String),
+    ReadsFile(String),
+    MissesFile,
+    WritesFile(String),
+    DebugPrints,
+    PrintedNothing,
+    DiffersOnlyIn(Leniency),
+    StackOverflow { stack_bytes: u64 },
+    TrySanitizers,
+    FailsOnSimplest(Verdict),
+    TryPypy,
+    ReferenceIsWrong,
+}
+
+/// What a judge may be lenient about.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Leniency {
+    Spacing,
+    Case,
+    Rounding,
+}
+
+impl Judge {
+    /// The most likely first.
+    pub(crate) fn hints(&self, input: &[u8], failure: &Failure) -> Vec<Hint> {
+        let outcome = &failure.outcome;
+        let program = self.solution.as_program();
+        let source = program.and_then(|program| program.source.as_ref());
+        let missed_answer = if outcome.succeeded() { failure.expected.as_deref() } else { None };
+
+        let mut hints: Vec<Hint> = Vec::new();
+        if let Some(program) = program {
+            hints.extend(about_input_file(program, outcome));
+            hints.extend(about_output_file(program, outcome));
+        }
+        if let Some(expected) = missed_answer {
+            if is_among(expected, &outcome.stdout) {
+                hints.push(Hint::DebugPrints);
+            } else if hints.is_empty() && words(&outcome.stdout).next().is_none() {
+                hints.push(Hint::PrintedNothing);
+            }
+            hints.extend(self.about_comparison(expected, &outcome.stdout));
+        }
+        if outcome.succeeded() && String::from_utf8_lossy(&outcome.stderr).contains("Exception in thread") {
+            hints.insert(0, Hint::ThreadDied);
+        }
+        hints.extend(self.about_memory_errors(failure, source));
+        if hints.is_empty() && self.problem.inputs.as_deref().is_some_and(|inputs| is_simplest(inputs, input))
+        {
+            hints.push(Hint::FailsOnSimplest(failure.verdict()));
+        }
+        let is_slow =
+            outcome.end == End::Over(Limit::Time) && self.problem.cells(input) > ENDLESS_UP_TO_CELLS;
+        if is_slow && source.is_some_and(|source| source.could_use_pypy) {
+            hints.push(Hint::TryPypy);
+        }
+        if missed_answer.is_some() && self.is_true_answer(input, &outcome.stdout) {
+            hints.push(Hint::ReferenceIsWrong);
+        }
+        hints
+    }
+
+    /// Two whole numbers that are close are still a wrong answer, so only fractions can differ in rounding.
+    fn about_comparison(&self, expected: &[u8], output: &[u8]) -> Option<Hint> {
+        let problem = &self.problem;
+        if problem.checker.is_some()
+            || problem.comparison_is_known
+            || matches!(problem.comparison, Comparison::Float(_))
+        {
+            return None;
+        }
+        let has_fractions = expected.contains(&b'.') || output.contains(&b'.');
+        if Comparison::Words.accepts(expected, output) {
+            Some(Hint::DiffersOnlyIn(Leniency::Spacing))
+        } else if Comparison::Caseless.accepts(expected, output) {
+            Some(Hint::DiffersOnlyIn(Leniency::Case))
+        } else if has_fractions && Comparison::Float(USUAL_TOLERANCE).accepts(expected, output) {
+            Some(Hint::DiffersOnlyIn(Leniency::Rounding))
+        } else {
+            None
+        }
+    }
+
+    fn about_memory_errors(&self, failure: &Failure, source: Option<&SourceFacts>) -> Option<Hint> {
+        let is_bad_access = failure.outcome.end == End::Signalled(Signal::BAD_MEMORY_ACCESS);
+        let stack_bytes = self.solution.limits.stack_bytes;
+        if is_bad_access && failure.outcome.peak_bytes >= stack_bytes / 100 * FULL_STACK_PERCENT {
+            return Some(Hint::StackOverflow { stack_bytes });
+        }
+        let may_be_undefined = is_bad_access || failure.verdict() == Verdict::Flaky;
+        (may_be_undefined && source?.could_sanitize).then_some(Hint::TrySanitizers)
+    }
+
+    fn is_true_answer(&self, input: &[u8], output: &[u8]) -> bool {
+        let Some(solve) = self.problem.abilities.true_answer else { return false };
+        solve(input).is_ok_and(|answer| answer.to_string().as_bytes() == output.trim_ascii())
+    }
+}
+
+/// Whether no move leads to anything simpler.
+fn is_simplest(inputs: &dyn Inputs, input: &[u8]) -> bool {
+    if inputs.measure(input).cells > SIMPLEST_UP_TO_CELLS {
+        return false;
+    }
+    let rank = inputs.rank(input);
+    let helps = |pass: &Pass| {
+        let mut proposals = (0..pass.count()).filter_map(|index| pass.propose(index));
+        proposals.any(|proposal| inputs.rank(&proposal) < rank)
+    };
+    !inputs.passes(input).iter().filter(|pass| pass.effort() != Effort::Escape).any(helps)
+}
+
+/// The data files that the source names.
+fn opened_files(program: &Program) -> impl Iterator<Item = &String> + Clone {
+    program.source.iter().flat_map(|source| &source.opens)
+}
+
+fn looks_like_output(name: &str) -> bool {
+    name.contains("out")
+}
+
+fn about_input_file(program: &Program, outcome: &Outcome) -> Option<Hint> {
+    if program.files.input.is_some() || outcome.read_stdin {
+        return None;
+    }
+    let stderr = String::from_utf8_lossy(&outcome.stderr);
+    let mut inputs = opened_files(program).filter(|name| !looks_like_output(name));
+    let named_in_error = inputs.clone().find(|name| stderr.contains(name.as_str()));
+    let missed_a_file = MISSING_FILE_SIGNS.iter().any(|sign| stderr.contains(sign));
+    match named_in_error.or_else(|| inputs.next()) {
+        Some(name) if name.starts_with('/') => Some(Hint::ReadsFixedPath(name.clone())),
+        Some(name) => Some(Hint::ReadsFile(name.clone())),
+        None if missed_a_file && program.folder.is_none() => Some(Hint::MissesFile),
+        None => None,
+    }
+}
+
+fn about_output_file(program: &Program, outcome: &Outcome) -> Option<Hint> {
+    if program.files.output.is_some() || !outcome.stdout.is_empty() {
+        return None;
+    }
+    opened_files(program).find(|name| looks_like_output(name)).cloned().map(Hint::WritesFile)
+}
+
+/// Whether the expected words are all there in order, with others besides. A label may be joined to one.
+fn is_among(expected: &[u8], output: &[u8]) -> bool {
+    let mut printed = words(output)
+        .flat_map(|word| word.split(|byte| b":=".contains(byte)))
+        .filter(|word| !word.is_empty());
+    words(expected).next().is_some()
+        && !words(expected).eq(words(output))
+        && words(expected).all(|wanted| printed.any(|word| word == wanted))
+}

@@ -1,0 +1,175 @@
+//! One run of the solution and its verdict. A failure is looked at again until nothing warm is left in it.
+
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use super::{Answers, Failure, Judge, MOST_TRUSTED};
+use crate::model::error::Result;
+use crate::model::limits::Limits;
+use crate::model::role::Role;
+use crate::model::verdict::{FailureKind, Verdict};
+use crate::problem::{Mismatch, RoleFailure};
+use crate::run::{Job, Mode, Outcome, Worker};
+
+/// How one input is to be run.
+#[derive(Clone, Copy)]
+pub(crate) struct Trial<'a> {
+    pub(crate) limits: Limits,
+    pub(crate) mode: Mode,
+    /// The answer that was saved with the input. It stands in for the references.
+    pub(crate) saved: Option<&'a [u8]>,
+    /// Only this failure is of interest, so no other is worth a new process.
+    pub(crate) only: Option<&'a FailureKind>,
+}
+
+pub(crate) struct Judged {
+    pub(crate) failure: Option<Box<Failure>>,
+    /// Which of the problem's references gave the expected answer.
+    pub(crate) reference: Option<usize>,
+    pub(crate) cpu: Duration,
+    pub(crate) peak_bytes: u64,
+}
+
+/// A trial that is under way.
+struct Hearing<'a> {
+    judge: &'a Judge,
+    trial: Trial<'a>,
+    job: Job<'a>,
+    answers: &'a mut Answers,
+    outcome: Outcome,
+    /// The reference whose answer is expected.
+    reference: Option<usize>,
+}
+
+/// What is wrong with the solution's outcome, as things stand.
+struct Fault {
+    kind: FailureKind,
+    mismatch: Option<Mismatch>,
+}
+
+/// What must be done before a fault can stand.
+enum Review {
+    RunSolutionCold,
+    RunReferenceCold,
+    AskMostTrusted,
+}
+
+impl Judge {
+    /// Under the solution's real limits, warm if it can be.
+    pub(crate) fn trial(&self) -> Trial<'static> {
+        Trial { limits: self.solution.limits, mode: Mode::Warm, saved: None, only: None }
+    }
+
+    /// A failure that this gives was seen in a new process, unless the trial has no interest in it.
+    pub(crate) fn judge(
+        &self,
+        worker: &mut Worker,
+        input: &[u8],
+        trial: Trial,
+        answers: &mut Answers,
+    ) -> Result<Judged> {
+        let job = Job { limits: trial.limits, ..self.solution.job(input, trial.mode) };
+        let outcome = match self.own_place {
+            Some(place) => answers.get_or_run(place, || self.solution.run(worker, job))?.clone(),
+            None => self.solution.run(worker, job)?,
+        };
+        let reference = if trial.saved.is_some() { None } else { self.first_reference(input, &outcome) };
+        let mut hearing = Hearing { judge: self, trial, job, answers, outcome, reference };
+        loop {
+            hearing.ask_reference(worker)?;
+            let fault = hearing.find_fault(worker)?;
+            match fault.as_ref().and_then(|fault| hearing.review_needed(fault)) {
+                Some(review) => hearing.carry_out(worker, review)?,
+                None => return Ok(hearing.decide(fault)),
+            }
+        }
+    }
+
+    /// A solution is checked against the fastest reference. One that is itself a reference is checked against the
+    /// most trusted other one that is quick enough.
+    fn first_reference(&self, input: &[u8], outcome: &Outcome) -> Option<usize> {
+        match self.own_place {
+            Some(own) => self.most_trusted_in_reach(input, &outcome.stdout, &[own]),
+            None => self.problem.references.len().checked_sub(1),
+        }
+    }
+}
+
+impl Hearing<'_> {
+    fn ask_reference(&mut self, worker: &mut Worker) -> Result<()> {
+        let Some(place) = self.reference else { return Ok(()) };
+        let can_be_overruled = self.is_between_equals();
+        let solver = &self.judge.problem.references[place].solver;
+        let job = solver.job(self.job.input, self.trial.mode);
+        let outcome = self.answers.get_or_run(place, || solver.run(worker, job))?;
+        if !outcome.succeeded() && !can_be_overruled {
+            return Err(RoleFailure::new(Role::Reference, solver, outcome).into());
+        }
+        Ok(())
+    }
+
+    /// Between two lesser references, only the most trusted one can say which is wrong.
+    fn is_between_equals(&self) -> bool {
+        let is_lesser = |place: Option<usize>| place.is_some_and(|place| place != MOST_TRUSTED);
+        is_lesser(self.judge.own_place) && is_lesser(self.reference)
+    }
+
+    fn reference_outcome(&self) -> Option<&Outcome> {
+        self.answers.get(self.reference?)
+    }
+
+    fn expected(&self) -> Option<&[u8]> {
+        self.reference_outcome().map(|outcome| outcome.stdout.as_slice()).or(self.trial.saved)
+    }
+
+    fn find_fault(&self, worker: &mut Worker) -> Result<Option<Fault>> {
+        if let Some(kind) = self.outcome.failure() {
+            return Ok(Some(Fault { kind, mismatch: None }));
+        }
+        let problem = &self.judge.problem;
+        let mismatch = problem.mismatch(worker, self.job.input, &self.outcome.stdout, self.expected())?;
+        Ok(mismatch.map(|mismatch| Fault { kind: Verdict::WrongAnswer.into(), mismatch: Some(mismatch) }))
+    }
+
+    fn review_needed(&self, fault: &Fault) -> Option<Review> {
+        let is_of_interest = self.trial.only.is_none_or(|only| *only == fault.kind);
+        if is_of_interest && self.outcome.is_warm() {
+            Some(Review::RunSolutionCold)
+        } else if is_of_interest && self.reference_outcome().is_some_and(Outcome::is_warm) {
+            Some(Review::RunReferenceCold)
+        } else if fault.kind.verdict == Verdict::WrongAnswer && self.is_between_equals() {
+            Some(Review::AskMostTrusted)
+        } else {
+            None
+        }
+    }
+
+    fn carry_out(&mut self, worker: &mut Worker, review: Review) -> Result<()> {
+        match review {
+            Review::RunSolutionCold => {
+                self.outcome = self.judge.solution.recheck(worker, self.job, &self.outcome)?;
+            }
+            Review::RunReferenceCold => {
+                if let Some((place, warm)) = self.reference.zip(self.reference_outcome()) {
+                    let solver = &self.judge.problem.references[place].solver;
+                    let exact = solver.recheck(worker, solver.job(self.job.input, Mode::Cold), warm)?;
+                    self.answers.replace(place, exact);
+                }
+            }
+            Review::AskMostTrusted => self.reference = Some(MOST_TRUSTED),
+        }
+        Ok(())
+    }
+
+    fn decide(self, fault: Option<Fault>) -> Judged {
+        let Outcome { cpu, peak_bytes, .. } = self.outcome;
+        let reference = self.reference;
+        let failure = fault.map(|Fault { kind, mismatch }| {
+            let expected = self.expected().map(<[u8]>::to_vec);
+            Box::new(Failure { kind, outcome: self.outcome, expected, mismatch, flakiness: None })
+        });
+        Judged { failure, reference, cpu, peak_bytes }
+    }
+}

@@ -1,0 +1,91 @@
+//! Reads a problem folder: `problem.toml`, `input.fmt`, and programs that are named after their roles.
+
+use std::path::{Path, PathBuf};
+
+use super::config::Config;
+use super::files::{find_program, inside, text_of};
+use super::spec::GeneratorSpec;
+use super::{Functions, Home, LoadError, Spec};
+use crate::model::digest;
+use crate::model::error::{Result, bad_content, cannot_read};
+use crate::problem::{Identity, Problem};
+
+const SETTINGS: &str = "problem.toml";
+const DESCRIPTION: &str = "input.fmt";
+const GENERATOR_STEMS: &[&str] = &["gen"];
+const REFERENCE_STEMS: &[&str] = &["ref", "brute", "naive"];
+const CHECKER_STEMS: &[&str] = &["checker"];
+const VALIDATOR_STEMS: &[&str] = &["validator"];
+const SOLUTION_STEMS: &[&str] = &["sol", "solution"];
+
+/// Whether a folder has any file that makes it a problem.
+pub(super) fn is_problem(folder: &Path) -> bool {
+    let has_program = |stems: &[&str]| !matches!(find_program(folder, stems), Ok(None));
+    folder.join(DESCRIPTION).exists()
+        || [GENERATOR_STEMS, CHECKER_STEMS, REFERENCE_STEMS].into_iter().any(has_program)
+}
+
+pub(super) fn read(folder: &Path) -> Result<Spec> {
+    let settings_path = inside(folder, SETTINGS);
+    let description_path = inside(folder, DESCRIPTION);
+    let settings = text_of(&settings_path)?;
+    let description = text_of(&description_path)?;
+    let config = Config::parse(settings.as_deref().unwrap_or_default())
+        .map_err(|cause| bad_content(&settings_path, cause))?;
+
+    let mut problem = Problem::new(&name_of(folder)?, &folder.display().to_string(), config.limits());
+    if let Some(text) = &description {
+        let inputs = generator::describe(text)
+            .map_err(|error| LoadError::bad_description(&description_path, text, error))?;
+        problem.inputs = Some(inputs);
+    }
+    let files_hash = digest::of_parts([settings, description].map(Option::unwrap_or_default));
+    problem.identity = Identity { kind: "a folder", files_hash };
+    problem.max_size = config.max_size;
+    problem.comparison = config.compare.unwrap_or(problem.comparison);
+    let home = Home {
+        folder: Some(folder.to_owned()),
+        title: None,
+        functions: Functions::default(),
+        default_solutions: default_solution(folder).map(|solution| vec![solution]),
+    };
+    Ok(Spec {
+        problem,
+        home,
+        reference: find_program(folder, REFERENCE_STEMS),
+        checker: find_program(folder, CHECKER_STEMS),
+        checker_style: config.checker_style,
+        validator: find_program(folder, VALIDATOR_STEMS),
+        generators: generators(folder, &config),
+        role_limits: config.role_limits(),
+        generator_arguments: config.generator_args,
+    })
+}
+
+/// Without a leading dot, which would hide the problem's folder in a corpus.
+fn name_of(folder: &Path) -> Result<String> {
+    let real = folder.canonicalize().map_err(|error| cannot_read(folder, error))?;
+    let name = real.file_name().map_or("problem".into(), |name| name.to_string_lossy());
+    Ok(name.trim_start_matches('.').to_owned())
+}
+
+fn default_solution(folder: &Path) -> Result<PathBuf> {
+    Ok(find_program(folder, SOLUTION_STEMS)?
+        .ok_or_else(|| LoadError::SolutionIsMissing(folder.to_owned()))?)
+}
+
+fn generators(folder: &Path, config: &Config) -> Result<Vec<GeneratorSpec>> {
+    if config.generators.is_empty() {
+        return Ok(find_program(folder, GENERATOR_STEMS)?.into_iter().map(GeneratorSpec::sole).collect());
+    }
+    let mut generators = Vec::new();
+    for (name, generator) in &config.generators {
+        let file = match &generator.file {
+            Some(file) => inside(folder, file),
+            None => find_program(folder, GENERATOR_STEMS)?
+                .ok_or_else(|| LoadError::GeneratorHasNoFile(name.clone()))?,
+        };
+        generators.push(GeneratorSpec { name: name.clone(), file, arguments: generator.args.clone() });
+    }
+    Ok(generators)
+}

@@ -1,0 +1,78 @@
+//! Finds the problem that a word names, and builds its programs.
+//!
+//! That takes two steps. A reader turns files into a [`Spec`] and runs nothing; there is one for each kind of
+//! problem, and [`read`] chooses among them. `assemble` then builds the programs, in the same way for all.
+
+mod assemble;
+mod builtin;
+mod config;
+mod error;
+mod files;
+mod folder;
+mod overrides;
+mod setup;
+mod spec;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use builtin::{Explainer, Title, explainer, functions_of, problem_of_corpus, story_of, unit_of};
+use error::LoadError;
+pub(crate) use overrides::Overrides;
+pub(crate) use setup::{Setup, Solution, target_for_function};
+use spec::Spec;
+pub(crate) use spec::{Functions, Home};
+
+use crate::model::error::Result;
+use crate::model::event::Observer;
+use crate::model::role::Role;
+use crate::problem::Problem;
+use crate::store::folder_of;
+
+/// What to load of a problem.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    /// Only these roles' programs are built.
+    pub(crate) roles: &'a [Role],
+    pub(crate) overrides: &'a Overrides,
+    /// Whether every run is to be a new process.
+    pub(crate) cold: bool,
+}
+
+pub(crate) struct Loaded {
+    pub(crate) problem: Problem,
+    pub(crate) home: Home,
+}
+
+pub(crate) fn problem(word: &Path, request: Request, observer: &mut dyn Observer) -> Result<Loaded> {
+    assemble::assemble(read(word)?, request, observer)
+}
+
+fn read(word: &Path) -> Result<Spec> {
+    if let Some(entry) = builtin::named_by(word) {
+        Ok(entry.spec())
+    } else if word.is_dir() {
+        folder::read(word)
+    } else {
+        Err(LoadError::no_such_problem(word).into())
+    }
+}
+
+/// The problems that a command takes if none is named.
+pub(crate) fn default_problems() -> Vec<PathBuf> {
+    builtin::names().map(PathBuf::from).collect()
+}
+
+/// The word that names a folder's problem, which is not always the folder's bare name.
+pub(crate) fn word_for_folder(folder: &Path) -> PathBuf {
+    if builtin::named_by(folder).is_some() { Path::new(".").join(folder) } else { folder.to_owned() }
+}
+
+/// The word for the problem whose cases are in `root/name`, where that can be told.
+pub(crate) fn word_for_corpus(root: &Path, name: &str) -> Option<PathBuf> {
+    let around = folder_of(root);
+    let is_named_after_it = around.canonicalize().is_ok_and(|real| real.ends_with(name));
+    if is_named_after_it && folder::is_problem(around) {
+        return Some(around.to_owned());
+    }
+    builtin::find(name).map(|entry| entry.name.into())
+}

@@ -1,0 +1,171 @@
+//! What a run tells whoever is watching. These are facts; `report` puts them into words.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use generator::CaseSeed;
+
+use super::error::{AnyError, CaseName};
+use super::finding::{Finding, Size};
+use super::shard::Shard;
+use super::summary::Subject;
+use super::verdict::Verdict;
+
+pub(crate) trait Observer {
+    fn on(&mut self, event: Event);
+
+    fn note(&mut self, note: Note) {
+        self.on(Event::Note(note));
+    }
+
+    fn warn(&mut self, warning: &Warning) {
+        self.on(Event::Warning(warning));
+    }
+
+    fn working(&mut self, activity: Activity) {
+        self.on(Event::Working(activity));
+    }
+}
+
+pub(crate) enum Event<'a> {
+    Note(Note<'a>),
+    Warning(&'a Warning),
+    Searching(SearchProgress),
+    /// Any other work that takes a while.
+    Working(Activity<'a>),
+    Finding {
+        finding: &'a Finding,
+        input: &'a [u8],
+    },
+}
+
+pub(crate) struct SearchProgress {
+    pub(crate) cases: u64,
+    pub(crate) failures: u64,
+    pub(crate) searched: Duration,
+    /// From 0 to 1.
+    pub(crate) budget_used: f64,
+}
+
+/// Something that happened, and that needs no action.
+pub(crate) enum Note<'a> {
+    Building {
+        source: &'a str,
+    },
+    /// The warm runner could not be built.
+    NoWarmRunner {
+        program: &'a str,
+        cause: &'a AnyError,
+    },
+    WarmRunnerGivenUp {
+        program: &'a str,
+        reason: Fallback,
+    },
+    Fuzzing(SearchStart<'a>),
+    Continuing {
+        folder: &'a Path,
+        cases: u64,
+        searched: Duration,
+    },
+    SizesMayBeTooLarge {
+        full_size: u32,
+        reference: &'a str,
+    },
+    Shrinking(&'a Finding),
+    OneJobFromNowOn,
+    Profiling {
+        solution: &'a str,
+        problem: &'a str,
+        time: Duration,
+    },
+    NoSavedCases,
+    Wrote(&'a Path),
+}
+
+pub(crate) struct SearchStart<'a> {
+    pub(crate) subjects: &'a [Subject],
+    pub(crate) time: Option<Duration>,
+    pub(crate) cases: Option<u64>,
+    pub(crate) jobs: usize,
+    pub(crate) seed: u64,
+    pub(crate) shard: Shard,
+}
+
+/// Why a program gets a new process for every case.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Fallback {
+    DoesNotStart,
+    DoesNotFinish,
+    ChangesGlobalState,
+    LeavesThingsBehind,
+    Differs,
+}
+
+/// Something that the user should know, or mend.
+#[derive(Debug, Clone)]
+pub(crate) enum Warning {
+    /// No problem was named, and the current folder is one.
+    FolderIsIgnored,
+    NothingChecksAnswers,
+    CannotSanitize {
+        language: String,
+    },
+    MaxSizeMissesGenerator,
+    GeneratorDoesNotRepeat {
+        generator: String,
+    },
+    GeneratorIgnoresSeed {
+        generator: String,
+    },
+    CheckerAcceptsNonsense {
+        checker: String,
+    },
+    FailedOnlyUnderLoad {
+        case: CaseName,
+        verdict: Verdict,
+    },
+    NoTimeToConfirm {
+        seed: CaseSeed,
+        verdict: Verdict,
+    },
+    LeftOutOfShrinking(AnyError),
+    OnlyOneSize,
+    Damaged(Damage),
+    LeftOutOfMerge(Damage),
+    OnlyFilesAreChecked {
+        problem: String,
+    },
+    /// An answer or a record without its input.
+    Leftover(PathBuf),
+}
+
+/// A saved case that cannot be trusted.
+#[derive(Debug, Clone)]
+pub(crate) struct Damage {
+    /// Several, where copies of one input contradict each other.
+    pub(crate) paths: Vec<PathBuf>,
+    pub(crate) flaw: AnyError,
+}
+
+impl Damage {
+    pub(crate) fn new(path: &Path, flaw: AnyError) -> Self {
+        Self { paths: vec![path.to_owned()], flaw }
+    }
+}
+
+pub(crate) enum Activity<'a> {
+    JudgingSaved { cases: usize },
+    RunningAlone { solution: &'a str },
+    Shrinking { size: Size, runs: Option<u64> },
+    ConfirmingSmallest,
+    Measuring { ladder: &'a str, step: u32, left: Duration },
+}
+
+/// An observer for tests that do not look at events.
+#[cfg(test)]
+pub(crate) struct Silent;
+
+#[cfg(test)]
+impl Observer for Silent {
+    fn on(&mut self, _: Event) {}
+}

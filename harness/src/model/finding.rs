@@ -1,0 +1,90 @@
+//! The record of a confirmed failure, as it is shown, kept in a journal and printed as JSON. The field names are a contract.
+
+use serde::{Deserialize, Serialize};
+
+use super::role::Replaced;
+use super::verdict::{FailureKind, Verdict};
+
+/// What the amount of data in an input is counted in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Unit {
+    /// Of a grid.
+    Cell,
+    Value,
+}
+
+impl Unit {
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Self::Cell => "cell",
+            Self::Value => "value",
+        }
+    }
+}
+
+/// The amount of data in an input.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Size {
+    pub(crate) count: u64,
+    pub(crate) unit: Unit,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Smallest {
+    /// Every smaller input was tried.
+    Proven,
+    /// No step helps.
+    Local,
+    /// Shrinking was cut short.
+    Budget,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Finding {
+    pub(crate) problem: String,
+    pub(crate) solver: String,
+    pub(crate) verdict: Verdict,
+    pub(crate) cause: Option<String>,
+    /// Of the input before shrinking.
+    pub(crate) seed: Option<String>,
+    /// From 1, among the generated cases of all shards.
+    pub(crate) found_at_case: Option<u64>,
+    pub(crate) path: Option<String>,
+    pub(crate) expected: Option<String>,
+    pub(crate) actual: String,
+    /// Missing where the input was only judged.
+    pub(crate) smallest: Option<Smallest>,
+    /// The input's name in a corpus, which also finds the copy in a run folder.
+    pub(crate) name: String,
+    /// The file that the input came from, if it has no seed.
+    pub(crate) origin: Option<String>,
+    pub(crate) cells: u64,
+    pub(crate) cells_before: u64,
+    /// What `cells` counts.
+    pub(crate) unit: Unit,
+    /// The first difference, the checker's words, or the use beside the limit.
+    pub(crate) detail: Option<String>,
+    pub(crate) stderr: String,
+    /// Likely causes.
+    pub(crate) notes: Vec<String>,
+    /// For `flaky`: how many runs of how many failed.
+    pub(crate) failed_runs: Option<[u32; 2]>,
+    pub(crate) overrides: Replaced,
+    /// Commands to paste: one judges the seed's case again, the other the saved cases.
+    pub(crate) replay: Option<String>,
+    pub(crate) retest: Option<String>,
+    /// The file in which the first input still waits to be shrunk. A continued run does that first.
+    pub(crate) pending: Option<String>,
+}
+
+impl Finding {
+    pub(crate) fn size(&self) -> Size {
+        Size { count: self.cells, unit: self.unit }
+    }
+
+    pub(crate) fn kind(&self) -> FailureKind {
+        FailureKind { verdict: self.verdict, cause: self.cause.clone() }
+    }
+}

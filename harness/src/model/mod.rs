@@ -1,0 +1,15 @@
+//! The values that every layer shares. Nothing here reads a file, runs a program or prints.
+
+pub(crate) mod comparison;
+pub(crate) mod digest;
+pub(crate) mod error;
+pub(crate) mod event;
+pub(crate) mod finding;
+pub(crate) mod limits;
+pub(crate) mod mix;
+pub(crate) mod role;
+pub(crate) mod shard;
+pub(crate) mod show;
+pub(crate) mod summary;
+pub(crate) mod units;
+pub(crate) mod verdict;

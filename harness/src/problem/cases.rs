@@ -1,0 +1,197 @@
+//! A problem's inputs: generating, reading, checking and measuring them.
+
+use generator::{CaseSeed, Family, InputError, Inputs, SeedError, Sizing};
+
+use super::validator::Objection;
+use super::{Generator, Problem};
+use crate::model::comparison::words;
+use crate::model::error::{AnyError, Cause, Class, Result, unknown};
+use crate::model::finding::Size;
+use crate::run::{Mode, Worker};
+
+/// The greatest `{size}` for a user's generator, unless the user names another.
+const DEFAULT_GENERATOR_SIZE: u32 = 100;
+
+/// Why a text is not an input of the problem.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum InvalidInput {
+    #[error("the input is empty")]
+    Empty,
+    #[error("{0}")]
+    Malformed(InputError),
+    #[error("{error}; this is an input of {other}, not of {problem}")]
+    OfAnotherProblem { error: InputError, other: &'static str, problem: String },
+}
+
+impl Cause for InvalidInput {
+    fn class(&self) -> Class {
+        Class::Start
+    }
+}
+
+/// Why a seed gave no valid input.
+#[derive(Debug, thiserror::Error)]
+enum GenerationError {
+    #[error("{seed}: {error}")]
+    BadSeed { seed: CaseSeed, error: SeedError },
+    #[error("input.fmt: {0}")]
+    Unmet(SeedError),
+    #[error("the generator {generator} gave an invalid input: {cause}")]
+    Invalid { generator: String, cause: InvalidInput },
+    #[error("{} gave an input that {objection}", .generator.as_deref().unwrap_or("the input's description"))]
+    Refused { generator: Option<String>, objection: Objection },
+}
+
+impl Cause for GenerationError {
+    fn class(&self) -> Class {
+        match self {
+            Self::BadSeed { .. } => Class::Start,
+            Self::Unmet(_) | Self::Invalid { .. } | Self::Refused { .. } => Class::Untrusted,
+        }
+    }
+}
+
+impl Problem {
+    /// The description, where it is also what generates the cases.
+    pub(crate) fn generating_description(&self) -> Option<&dyn Inputs> {
+        if self.generators.is_empty() { self.inputs.as_deref() } else { None }
+    }
+
+    pub(crate) fn families(&self) -> Vec<Family> {
+        match self.generating_description() {
+            Some(inputs) => inputs.families(),
+            None => self.generators.iter().map(Generator::family).collect(),
+        }
+    }
+
+    /// The sizes to generate, given the user's bound.
+    pub(crate) fn sizing(&self, max_size: Option<u32>) -> Sizing {
+        let bound = max_size.or(self.max_size);
+        match self.generating_description() {
+            Some(inputs) => {
+                let mut sizing = inputs.sizing();
+                sizing.max = sizing.max.min(bound.unwrap_or(u32::MAX));
+                sizing
+            }
+            None if self.generators.iter().any(Generator::takes_size) => {
+                Sizing::new(1, bound.unwrap_or(DEFAULT_GENERATOR_SIZE))
+            }
+            None => Sizing::new(1, 1),
+        }
+    }
+
+    /// The greatest size that the description allows, where it generates the cases.
+    pub(crate) fn full_size(&self) -> Option<u32> {
+        self.generating_description().map(|inputs| inputs.sizing().max)
+    }
+
+    /// A seed's input, known to be valid.
+    pub(crate) fn generate(&self, worker: &mut Worker, seed: &CaseSeed, mode: Mode) -> Result<Vec<u8>> {
+        let generator = self.generators.iter().find(|generator| generator.name == seed.family);
+        let input = match (generator, self.generating_description()) {
+            (Some(generator), _) => self.printed_by(generator, worker, seed, mode)?,
+            (None, Some(inputs)) => inputs.generate(seed).map_err(|error| self.no_input_for(seed, error))?,
+            (None, None) => return Err(self.unknown_family(&seed.family)),
+        };
+        match self.objection(worker, &input, mode)? {
+            None => Ok(input),
+            Some(objection) => {
+                let generator = generator.map(|generator| generator.solver.name.clone());
+                Err(GenerationError::Refused { generator, objection }.into())
+            }
+        }
+    }
+
+    fn printed_by(
+        &self,
+        generator: &Generator,
+        worker: &mut Worker,
+        seed: &CaseSeed,
+        mode: Mode,
+    ) -> Result<Vec<u8>> {
+        let text = generator.run(worker, seed, mode)?;
+        if self.inputs.is_none() {
+            return Ok(text);
+        }
+        let invalid = |cause| GenerationError::Invalid { generator: generator.solver.name.clone(), cause };
+        Ok(self.read(&text).map_err(invalid)?)
+    }
+
+    fn no_input_for(&self, seed: &CaseSeed, error: SeedError) -> AnyError {
+        match error {
+            SeedError::UnknownFamily(name) => self.unknown_family(&name),
+            SeedError::Size { .. } => GenerationError::BadSeed { seed: seed.clone(), error }.into(),
+            _ => GenerationError::Unmet(error).into(),
+        }
+    }
+
+    pub(crate) fn unknown_family(&self, name: &str) -> AnyError {
+        unknown("family", name, self.families().into_iter().map(|family| family.name))
+    }
+
+    /// Turns a text as people save it into the judge's form. Without a description only its encoding is mended.
+    pub(crate) fn read(&self, pasted: &[u8]) -> std::result::Result<Vec<u8>, InvalidInput> {
+        let Some(inputs) = &self.inputs else { return read_undescribed(pasted) };
+        inputs.read(pasted).map_err(|error| match self.abilities.mistaken_for.and_then(|find| find(pasted)) {
+            Some(other) => InvalidInput::OfAnotherProblem { error, other, problem: self.name.clone() },
+            None => InvalidInput::Malformed(error),
+        })
+    }
+
+    /// What the validator has against an input.
+    pub(crate) fn objection(
+        &self,
+        worker: &mut Worker,
+        input: &[u8],
+        mode: Mode,
+    ) -> Result<Option<Objection>> {
+        match &self.validator {
+            Some(validator) => validator.objection(worker, input, mode),
+            None => Ok(None),
+        }
+    }
+
+    /// Whether the description and the validator, as far as there are any, accept an input.
+    pub(crate) fn accepts(&self, worker: &mut Worker, input: &[u8]) -> Result<bool> {
+        if self.inputs.as_ref().is_some_and(|inputs| inputs.check(input).is_err()) {
+            return Ok(false);
+        }
+        self.validator.as_ref().map_or(Ok(true), |validator| validator.accepts(worker, input))
+    }
+
+    /// The size that `--max-size` bounds, where the input itself tells it.
+    pub(crate) fn size(&self, input: &[u8]) -> Option<u32> {
+        self.inputs.as_ref().map(|inputs| inputs.measure(input).size)
+    }
+
+    /// The amount of data, in the problem's `unit`.
+    pub(crate) fn cells(&self, input: &[u8]) -> u64 {
+        match &self.inputs {
+            Some(inputs) => inputs.measure(input).cells,
+            None => words(input).count() as u64,
+        }
+    }
+
+    pub(crate) fn amount(&self, input: &[u8]) -> Size {
+        Size { count: self.cells(input), unit: self.unit }
+    }
+
+    /// The input's place in the one order of simplicity.
+    pub(crate) fn rank(&self, input: &[u8]) -> Vec<u64> {
+        match &self.inputs {
+            Some(inputs) => inputs.rank(input),
+            None => vec![self.cells(input), input.len() as u64],
+        }
+    }
+}
+
+fn read_undescribed(pasted: &[u8]) -> std::result::Result<Vec<u8>, InvalidInput> {
+    let mut text = generator::decode(pasted);
+    if text.trim().is_empty() {
+        return Err(InvalidInput::Empty);
+    }
+    if !text.ends_with('\n') {
+        text.push('\n');
+    }
+    Ok(text.into_bytes())
+}

@@ -1,0 +1,187 @@
+//! Calls a user's checker, in the way of testlib or of Kattis.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use serde::Deserialize;
+
+use super::RoleFailure;
+use crate::model::comparison::Difference;
+use crate::model::error::{Cause, Class, Result, cannot_write};
+use crate::model::role::Role;
+use crate::model::show;
+use crate::os::process::End;
+use crate::run::{Crash, Job, Mode, Outcome, Solver, Worker};
+
+pub(super) const KATTIS_ACCEPTS: End = End::Exited(42);
+const KATTIS_REJECTS: End = End::Exited(43);
+const TESTLIB_ACCEPTS: End = End::Exited(0);
+/// Wrong answer, presentation error, more output after the answer, and an early end of the output.
+const TESTLIB_REJECTS: [End; 4] = [End::Exited(1), End::Exited(2), End::Exited(4), End::Exited(8)];
+
+/// A checker's verdict is one line, and some add a few more.
+const MESSAGE_ROWS: usize = 4;
+const MESSAGE_WIDTH: usize = 200;
+/// Of the output that a checker failed on: enough to know it again.
+const SHOWN_OUTPUT_CHARACTERS: usize = 80;
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum CheckerStyle {
+    /// `checker input output answer`: 0 accepts, 1 and 2 reject.
+    Testlib,
+    /// `checker input answer feedback_dir < output`: 42 accepts, 43 rejects.
+    Kattis,
+}
+
+/// Why an output is not right.
+#[derive(Debug, Clone)]
+pub(crate) enum Mismatch {
+    Differs(Difference),
+    Rejected(Rejection),
+}
+
+/// What a checker said of an output that it rejected, which may be nothing.
+#[derive(Debug, Clone)]
+pub(crate) struct Rejection(String);
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.as_str() {
+            "" => f.write_str("the checker rejects it"),
+            message => write!(f, "the checker says: {message}"),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum CheckerError {
+    #[error("the checker {0} exited with 0, not 42 or 43")]
+    NotKattis(String),
+    #[error("{failure}\nit was given the output {output:?}; to reject one, a checker must exit with 1 or 43")]
+    Failed { failure: RoleFailure, output: String },
+}
+
+impl Cause for CheckerError {
+    fn class(&self) -> Class {
+        Class::Untrusted
+    }
+}
+
+pub(crate) struct Checker {
+    pub(crate) solver: Arc<Solver>,
+    /// Unset until a verdict of the checker's has shown it.
+    style: OnceLock<CheckerStyle>,
+}
+
+/// The files that a checker is handed.
+struct Handover {
+    input: PathBuf,
+    output: PathBuf,
+    answer: PathBuf,
+    feedback: PathBuf,
+    message: PathBuf,
+}
+
+impl Handover {
+    fn write(folder: &Path, input: &[u8], output: &[u8], answer: &[u8]) -> Result<Self> {
+        // The Kattis format promises the last slash, and checkers rely on it.
+        let feedback = folder.join("feedback/");
+        let files = Self {
+            input: folder.join("input"),
+            output: folder.join("output"),
+            answer: folder.join("answer"),
+            message: feedback.join("judgemessage.txt"),
+            feedback,
+        };
+        std::fs::create_dir_all(&files.feedback).map_err(|error| cannot_write(folder, error))?;
+        let contents =
+            [(&files.input, input), (&files.output, output), (&files.answer, answer), (&files.message, b"")];
+        for (path, content) in contents {
+            std::fs::write(path, content).map_err(|error| cannot_write(folder, error))?;
+        }
+        Ok(files)
+    }
+}
+
+impl Checker {
+    pub(crate) fn new(solver: Arc<Solver>, style: Option<CheckerStyle>) -> Self {
+        Self { solver, style: style.map(OnceLock::from).unwrap_or_default() }
+    }
+
+    pub(super) fn check(
+        &self,
+        worker: &mut Worker,
+        input: &[u8],
+        output: &[u8],
+        answer: &[u8],
+    ) -> Result<Option<Rejection>> {
+        let files = Handover::write(&worker.spawner()?.side_folder(), input, output, answer)?;
+        let (style, outcome) = self.call_in_its_style(worker, &files, output)?;
+        let (accepts, rejects) = match style {
+            CheckerStyle::Testlib => (TESTLIB_ACCEPTS, &TESTLIB_REJECTS[..]),
+            CheckerStyle::Kattis => (KATTIS_ACCEPTS, &[KATTIS_REJECTS][..]),
+        };
+        // An uncaught exception also exits with 1.
+        let raised = matches!(outcome.crash(), Some(Crash::Reported(_)));
+        if outcome.end == accepts {
+            Ok(None)
+        } else if rejects.contains(&outcome.end) && !raised {
+            let feedback = std::fs::read(&files.message).unwrap_or_default();
+            let message = [feedback, outcome.stderr, outcome.stdout].concat();
+            let message =
+                show::excerpt(String::from_utf8_lossy(&message).trim(), MESSAGE_ROWS, MESSAGE_WIDTH);
+            Ok(Some(Rejection(message)))
+        } else if outcome.succeeded() {
+            Err(CheckerError::NotKattis(self.solver.name.clone()).into())
+        } else {
+            let failure = RoleFailure::new(Role::Checker, &self.solver, &outcome);
+            let output = show::cut(String::from_utf8_lossy(output).trim(), SHOWN_OUTPUT_CHARACTERS);
+            Err(CheckerError::Failed { failure, output }.into())
+        }
+    }
+
+    /// Only a Kattis checker ever exits with 42 or 43, so that style is tried first. Any other end of that call
+    /// proves nothing, as it may be a crash.
+    fn call_in_its_style(
+        &self,
+        worker: &mut Worker,
+        files: &Handover,
+        output: &[u8],
+    ) -> Result<(CheckerStyle, Outcome)> {
+        if let Some(&style) = self.style.get() {
+            return Ok((style, self.call(worker, style, files, output)?));
+        }
+        let mut style = CheckerStyle::Kattis;
+        let mut outcome = self.call(worker, style, files, output)?;
+        if !matches!(outcome.end, KATTIS_ACCEPTS | KATTIS_REJECTS) && self.style.get() != Some(&style) {
+            style = CheckerStyle::Testlib;
+            outcome = self.call(worker, style, files, output)?;
+        }
+        if matches!(outcome.end, TESTLIB_ACCEPTS | KATTIS_ACCEPTS | KATTIS_REJECTS) {
+            self.style.get_or_init(|| style);
+        }
+        Ok((style, outcome))
+    }
+
+    fn call(
+        &self,
+        worker: &mut Worker,
+        style: CheckerStyle,
+        files: &Handover,
+        output: &[u8],
+    ) -> Result<Outcome> {
+        let (paths, job) = match style {
+            CheckerStyle::Testlib => {
+                ([&files.input, &files.output, &files.answer], self.solver.job(b"", Mode::Warm))
+            }
+            // It ends with 42, which a warm run would only have to repeat.
+            CheckerStyle::Kattis => {
+                ([&files.input, &files.answer, &files.feedback], self.solver.job(output, Mode::Cold))
+            }
+        };
+        let arguments = paths.map(|path| path.display().to_string());
+        self.solver.run(worker, Job { arguments: &arguments, ..job })
+    }
+}

@@ -1,0 +1,88 @@
+//! The failure of a program that serves the problem. It is never the solution's fault.
+
+use std::fmt;
+
+use crate::model::error::{Cause, Class};
+use crate::model::limits::Limits;
+use crate::model::role::Role;
+use crate::model::show;
+use crate::os::process::{End, Limit};
+use crate::run::{Crash, Outcome, Solver, crash_report};
+
+/// Enough for a short stack trace, within a terminal's width.
+const MESSAGE_ROWS: usize = 8;
+const MESSAGE_WIDTH: usize = 200;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) struct RoleFailure {
+    role: Role,
+    program: String,
+    limits: Limits,
+    how: How,
+    message: Message,
+}
+
+#[derive(Debug)]
+enum How {
+    OverTime,
+    OverMemory,
+    OverOutput,
+    Crashed(Crash),
+    PrintedNothing,
+}
+
+impl RoleFailure {
+    /// An outcome that ended well counts as one that printed nothing.
+    pub(crate) fn new(role: Role, solver: &Solver, outcome: &Outcome) -> Self {
+        let how = match (outcome.end, outcome.crash()) {
+            (End::Over(Limit::Time | Limit::Idle), _) => How::OverTime,
+            (End::Over(Limit::Output), _) => How::OverOutput,
+            (End::Over(Limit::Memory), _) | (_, Some(Crash::OutOfMemory)) => How::OverMemory,
+            (_, Some(crash)) => How::Crashed(crash),
+            (_, None) => How::PrintedNothing,
+        };
+        let message = Message::of(solver, &outcome.stderr);
+        Self { role, program: solver.name.clone(), limits: solver.limits, how, message }
+    }
+}
+
+impl fmt::Display for RoleFailure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { role, program, limits, how, message } = self;
+        let mend = format!("keep inputs smaller with --max-size, or raise [limits.{role}] in problem.toml");
+        write!(f, "the {role} {program} ")?;
+        match how {
+            How::OverTime => write!(f, "exceeded its time limit of {}; {mend}", show::duration(limits.time)),
+            How::OverMemory => {
+                write!(f, "exceeded its memory limit of {}; {mend}", show::bytes(limits.memory_bytes))
+            }
+            How::OverOutput => write!(f, "exceeded its output limit of {}", show::bytes(limits.output_bytes)),
+            How::Crashed(crash) => write!(f, "failed with {crash}"),
+            How::PrintedNothing => write!(f, "printed nothing"),
+        }?;
+        write!(f, "{message}")
+    }
+}
+
+impl Cause for RoleFailure {
+    fn class(&self) -> Class {
+        Class::Untrusted
+    }
+}
+
+/// The lines of a program's message that say most. They display indented, each on a line of its own.
+#[derive(Debug)]
+pub(super) struct Message(String);
+
+impl Message {
+    pub(super) fn of(solver: &Solver, text: &[u8]) -> Self {
+        let report = solver.with_own_name(&crash_report(&String::from_utf8_lossy(text), MESSAGE_ROWS));
+        Self(show::excerpt(&report, MESSAGE_ROWS, MESSAGE_WIDTH))
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.lines().try_for_each(|line| write!(f, "\n    {line}"))
+    }
+}

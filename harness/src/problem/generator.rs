@@ -1,0 +1,44 @@
+//! Calls a user's generator.
+
+use std::sync::Arc;
+
+use generator::{CaseSeed, Family, Kind};
+
+use super::RoleFailure;
+use crate::model::error::Result;
+use crate::model::role::Role;
+use crate::run::{Job, Mode, Solver, Worker};
+
+/// Many generators read their seed into a 32-bit `int`.
+const SEED_MODULUS: u64 = 1 << 31;
+
+pub(crate) struct Generator {
+    /// Its family's name.
+    pub(crate) name: String,
+    pub(crate) solver: Arc<Solver>,
+    /// With `{seed}` and `{size}` in them.
+    pub(crate) arguments: Vec<String>,
+}
+
+impl Generator {
+    pub(crate) fn takes_size(&self) -> bool {
+        self.arguments.iter().any(|argument| argument.contains("{size}"))
+    }
+
+    pub(super) fn family(&self) -> Family {
+        let command = format!("{} {}", self.solver.name, self.arguments.join(" "));
+        Family::new(&self.name, &command, Kind::Shaped)
+    }
+
+    pub(crate) fn run(&self, worker: &mut Worker, seed: &CaseSeed, mode: Mode) -> Result<Vec<u8>> {
+        let number = (seed.n % SEED_MODULUS).to_string();
+        let size = seed.size.to_string();
+        let fill = |word: &String| word.replace("{seed}", &number).replace("{size}", &size);
+        let arguments: Vec<String> = self.arguments.iter().map(fill).collect();
+        let outcome = self.solver.run(worker, Job { arguments: &arguments, ..self.solver.job(b"", mode) })?;
+        if !outcome.succeeded() || outcome.stdout.is_empty() {
+            return Err(RoleFailure::new(Role::Generator, &self.solver, &outcome).into());
+        }
+        Ok(outcome.stdout)
+    }
+}

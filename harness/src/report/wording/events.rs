@@ -1,0 +1,151 @@
+//! A line for each note, warning and activity.
+
+use crate::model::error::CaseName;
+use crate::model::event::{Activity, Damage, Fallback, Note, SearchProgress, SearchStart, Warning};
+use crate::model::shard::Shard;
+use crate::model::show::{self, counted, number};
+use crate::model::summary::Subject;
+
+const SEED_THE_GENERATOR: &str = "seed its random numbers from its first argument";
+
+/// `sol.py on pairs`.
+pub(in crate::report) fn subjects(subjects: &[Subject]) -> String {
+    let each =
+        subjects.iter().map(|subject| format!("{} on {}", subject.solvers.join(" and "), subject.problem));
+    each.collect::<Vec<String>>().join(", ")
+}
+
+pub(in crate::report) fn note(note: &Note) -> String {
+    match note {
+        Note::Building { source } => format!("building {source}"),
+        Note::NoWarmRunner { program, cause } => {
+            let cause = cause.to_string();
+            format!(
+                "{program} gets a new process for every case: {}",
+                cause.lines().next().unwrap_or_default()
+            )
+        }
+        Note::WarmRunnerGivenUp { program, reason } => {
+            format!("{program} gets a new process for every case from now on: {}", fallback(*reason))
+        }
+        Note::Fuzzing(start) => search_start(start),
+        Note::Continuing { folder, cases, searched } => {
+            format!(
+                "continuing {} after {} and {}",
+                folder.display(),
+                counted(*cases, "case"),
+                show::duration(*searched)
+            )
+        }
+        Note::SizesMayBeTooLarge { full_size, reference } => format!(
+            "sizes go up to {}; if {reference} is too slow for that, add --max-size 100",
+            number((*full_size).into())
+        ),
+        Note::Shrinking(finding) => {
+            let source = finding.seed.as_deref().or(finding.origin.as_deref()).unwrap_or("an input");
+            format!("{} on {source} ({}); shrinking it", finding.kind(), show::size(finding.size()))
+        }
+        Note::OneJobFromNowOn => {
+            "cases run one at a time from now on, so that another such failure counts".to_owned()
+        }
+        Note::Profiling { solution, problem, time } => {
+            format!("profiling {solution} on {problem} for up to {}", show::duration(*time))
+        }
+        Note::NoSavedCases => "there are no saved cases".to_owned(),
+        Note::Wrote(path) => format!("wrote {}", path.display()),
+    }
+}
+
+fn fallback(reason: Fallback) -> &'static str {
+    match reason {
+        Fallback::DoesNotStart => "its warm runner did not start",
+        Fallback::DoesNotFinish => "it does not finish in the warm runner",
+        Fallback::ChangesGlobalState => "it changes state that the warm runner cannot reset",
+        Fallback::LeavesThingsBehind => "it leaves threads, processes or closed streams behind",
+        Fallback::Differs => "a new process behaved differently from the warm runner",
+    }
+}
+
+fn search_start(start: &SearchStart) -> String {
+    let budgets = [start.time.map(show::duration), start.cases.map(|cases| counted(cases, "case"))];
+    let budget = budgets.into_iter().flatten().collect::<Vec<String>>().join(" or ");
+    let jobs = counted(start.jobs as u64, "job");
+    let shard = if start.shard == Shard::WHOLE { String::new() } else { format!(", shard {}", start.shard) };
+    format!("fuzzing {} for {budget} on {jobs}; run seed {}{shard}", subjects(start.subjects), start.seed)
+}
+
+pub(in crate::report) fn warning(warning: &Warning) -> String {
+    match warning {
+        Warning::FolderIsIgnored => {
+            "this judges the built-in solvers; for the problem in this folder, add a dot after the command".to_owned()
+        }
+        Warning::NothingChecksAnswers => "there is no reference and no checker, so this looks only for crashes \
+             and limits, not for wrong answers; name one ref.*, brute.*, naive.* or checker.*, or use --ref or \
+             --checker"
+            .to_owned(),
+        Warning::CannotSanitize { language } => format!("--sanitize has no effect on {language}"),
+        Warning::MaxSizeMissesGenerator => {
+            "--max-size does not reach the generator; pass it on with --gen-args '{seed} {size}'".to_owned()
+        }
+        Warning::GeneratorDoesNotRepeat { generator } => format!(
+            "the generator {generator} gives different inputs for one seed, so a seed will not replay its case; \
+             {SEED_THE_GENERATOR}"
+        ),
+        Warning::GeneratorIgnoresSeed { generator } => format!(
+            "the generator {generator} ignores its seed: nine seeds gave the same input; {SEED_THE_GENERATOR}"
+        ),
+        Warning::CheckerAcceptsNonsense { checker } => {
+            format!("the checker {checker} accepts nonsense; it must reject by its exit code, 1 or 43")
+        }
+        Warning::FailedOnlyUnderLoad { case, verdict } => {
+            format!("{} gave {verdict} beside other cases but not alone, so it is no finding", case_name(case))
+        }
+        Warning::NoTimeToConfirm { seed, verdict } => format!("{seed} gave {verdict}, but there was no time to confirm it"),
+        Warning::LeftOutOfShrinking(cause) => format!("a smaller input is left out of shrinking, because {cause}"),
+        Warning::OnlyOneSize => "there is only one size; a generator needs {size} in --gen-args to grow".to_owned(),
+        Warning::Damaged(case) => damage(case),
+        Warning::LeftOutOfMerge(case) => format!("left out {}", damage(case)),
+        Warning::OnlyFilesAreChecked { problem } => {
+            format!("{problem} is not built in, so only its files are checked; name its folder to check the answers")
+        }
+        Warning::Leftover(path) => format!("{} has no input beside it", path.display()),
+    }
+}
+
+fn case_name(case: &CaseName) -> String {
+    match case {
+        CaseName::Seed(seed) => seed.to_string(),
+        CaseName::File(path) => path.display().to_string(),
+    }
+}
+
+fn damage(Damage { paths, flaw }: &Damage) -> String {
+    let paths: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
+    format!("{}: {flaw}", paths.join(", "))
+}
+
+pub(in crate::report) fn activity(activity: &Activity) -> String {
+    match *activity {
+        Activity::JudgingSaved { cases } => format!("judging {}", counted(cases as u64, "saved case")),
+        Activity::RunningAlone { solution } => format!("running {solution} alone"),
+        Activity::Shrinking { size, runs: None } => format!("shrinking: {}", show::size(size)),
+        Activity::Shrinking { size, runs: Some(runs) } => {
+            format!("shrinking: {}, {}", show::size(size), counted(runs, "run"))
+        }
+        Activity::ConfirmingSmallest => "confirming the smallest input".to_owned(),
+        Activity::Measuring { ladder, step, left } => {
+            format!("{ladder} at {step}, at most {} left", show::seconds(left.as_secs_f64().ceil()))
+        }
+    }
+}
+
+pub(in crate::report) fn progress(progress: &SearchProgress) -> String {
+    // The floors keep the first tick from dividing by zero.
+    let seconds = progress.searched.as_secs_f64().max(1e-3);
+    let all_seconds = seconds / progress.budget_used.max(1e-9);
+    let left = show::seconds((all_seconds - seconds).ceil().max(1.0));
+    let rate = number((progress.cases as f64 / seconds) as u64);
+    let failed =
+        if progress.failures > 0 { format!(", {} failed", number(progress.failures)) } else { String::new() };
+    format!("{}{failed}, {rate} a second, {left} left", counted(progress.cases, "case"))
+}

@@ -1,0 +1,133 @@
+//! Turns a failure into a finding: what to show of the outputs, and why the verdict is what it is.
+
+use super::hints;
+use crate::judge::{Counterexample, Failure, Flakiness, Judge, Origin};
+use crate::model::comparison::{Difference, words};
+use crate::model::finding::Finding;
+use crate::model::limits::Limits;
+use crate::model::show;
+use crate::model::verdict::Verdict;
+use crate::os::process::{End, Limit, STDERR_LIMIT_BYTES};
+use crate::problem::Mismatch;
+use crate::run::crash_report;
+use crate::store::case_name;
+
+/// The JSON summary promises these.
+const OUTPUT_CHARACTERS: usize = 1000;
+const STDERR_LINES: usize = 12;
+const STDERR_WIDTH: usize = 200;
+/// An output of one word below this length is seen at a glance.
+const SHORT_OUTPUT_BYTES: usize = 40;
+/// Two differing parts and their place fit on two lines.
+const PART_CHARACTERS: usize = 60;
+/// Parts that agree for longer than this are shown from a little before their difference.
+const MOST_AGREEING_BYTES: usize = 40;
+const CONTEXT_BYTES: usize = 20;
+
+/// The finding for an input that is not saved yet, without the commands that replay it.
+pub(super) fn describe(
+    judge: &Judge,
+    origin: &Origin,
+    cells_before: u64,
+    example: &Counterexample,
+) -> Finding {
+    let Judge { problem, solution, .. } = judge;
+    let Counterexample { input, failure } = example;
+    let stderr = crash_report(&String::from_utf8_lossy(&failure.outcome.stderr), STDERR_LINES);
+    let (found_at_case, file) = match origin {
+        Origin::Generated { number, .. } => (Some(*number), None),
+        Origin::File(path) => (None, Some(path.display().to_string())),
+    };
+    Finding {
+        problem: problem.name.clone(),
+        solver: solution.name.clone(),
+        verdict: failure.verdict(),
+        cause: failure.kind.cause.clone(),
+        seed: origin.seed().map(ToString::to_string),
+        found_at_case,
+        path: None,
+        expected: failure.expected.as_deref().map(output),
+        actual: output(&failure.outcome.stdout),
+        smallest: None,
+        name: case_name(input),
+        origin: file,
+        cells: problem.cells(input),
+        cells_before,
+        unit: problem.unit,
+        detail: detail(failure, solution.limits),
+        stderr: show::excerpt(&solution.with_own_name(&stderr), STDERR_LINES, STDERR_WIDTH),
+        notes: judge.hints(input, failure).iter().map(hints::note).collect(),
+        failed_runs: failure.flakiness.map(|Flakiness { failed, runs }| [failed, runs]),
+        overrides: problem.replaced.clone(),
+        replay: None,
+        retest: None,
+        pending: None,
+    }
+}
+
+/// Enough bytes of a text for this many characters, and for one more to show that it was cut.
+fn head(text: &[u8], characters: usize) -> &[u8] {
+    &text[..text.len().min((characters + 1) * char::MAX_LEN_UTF8)]
+}
+
+fn output(text: &[u8]) -> String {
+    let escaped = show::escaped(head(text.trim_ascii_end(), OUTPUT_CHARACTERS));
+    show::cut(&escaped.replace("\\x0d\n", "\n"), OUTPUT_CHARACTERS)
+}
+
+fn detail(failure: &Failure, limits: Limits) -> Option<String> {
+    if let Some(Flakiness { failed, runs }) = failure.flakiness {
+        return Some(if failed == runs {
+            format!("all {runs} runs on this input failed, but not in the same way")
+        } else {
+            format!("{failed} of {runs} runs on this input failed")
+        });
+    }
+    let time = show::duration(limits.time);
+    Some(match failure.verdict() {
+        Verdict::TimeLimit if failure.outcome.end == End::Over(Limit::Idle) => {
+            format!("it slept or was blocked for longer than the limit of {time}")
+        }
+        Verdict::TimeLimit => format!("it exceeded the limit of {time} of CPU time"),
+        Verdict::MemoryLimit => format!(
+            "the limit is {}, and it was stopped at {}",
+            show::bytes(limits.memory_bytes),
+            show::bytes(failure.outcome.peak_bytes)
+        ),
+        Verdict::OutputLimit => format!(
+            "the limit is {} of output and {} of standard error",
+            show::bytes(limits.output_bytes),
+            show::bytes(STDERR_LIMIT_BYTES)
+        ),
+        _ => match failure.mismatch.as_ref()? {
+            Mismatch::Rejected(rejection) => rejection.to_string(),
+            Mismatch::Differs(_) if is_obvious(failure) => return None,
+            Mismatch::Differs(place) => difference(place),
+        },
+    })
+}
+
+/// Where the outputs are two different short words, the place of the difference adds nothing.
+fn is_obvious(failure: &Failure) -> bool {
+    let is_short = |output: &[u8]| output.len() < SHORT_OUTPUT_BYTES && words(output).count() <= 1;
+    let actual = &failure.outcome.stdout;
+    let expected = failure.expected.as_deref().unwrap_or_default();
+    is_short(expected) && is_short(actual) && expected.trim_ascii() != actual.trim_ascii()
+}
+
+fn difference(Difference { line, word, expected, found }: &Difference) -> String {
+    let agreeing = match (expected, found) {
+        (Some(expected), Some(found)) => expected.iter().zip(found).take_while(|(a, b)| a == b).count(),
+        _ => 0,
+    };
+    let skipped = if agreeing > MOST_AGREEING_BYTES { agreeing - CONTEXT_BYTES } else { 0 };
+    let shown = |part: &Option<Vec<u8>>| match part {
+        Some(part) => {
+            let text = String::from_utf8_lossy(head(&part[skipped..], PART_CHARACTERS));
+            format!("{}{:?}", if skipped > 0 { "..." } else { "" }, show::cut(&text, PART_CHARACTERS))
+        }
+        None => "the end of the output".to_owned(),
+    };
+    let word = word.map(|word| format!(", word {word}")).unwrap_or_default();
+    format!("line {line}{word}: expected {}, found {}", shown(expected), shown(found))
+}

@@ -1,0 +1,61 @@
+//! The notes of a finding.
+
+use crate::judge::{Hint, Leniency};
+use crate::model::show;
+use crate::model::verdict::Verdict;
+
+pub(super) fn note(hint: &Hint) -> String {
+    match hint {
+        Hint::ThreadDied => "a thread ended with an exception, which leaves the exit code at 0".to_owned(),
+        Hint::ReadsFixedPath(name) => format!(
+            "it seems to read the file {name}, by a fixed path that cannot be fed; make it read standard input"
+        ),
+        Hint::ReadsFile(name) => format!(
+            "it seems to read the file {name}, not standard input as a judge wants; \
+             to feed it there, add --input-file {}",
+            show::command([name])
+        ),
+        Hint::MissesFile => {
+            "it opens a file that is not in its scratch folder; if that is its input, add --input-file NAME"
+                .to_owned()
+        }
+        Hint::WritesFile(name) => format!(
+            "it seems to write to the file {name}; to take its answer from there, add --output-file {}",
+            show::command([name])
+        ),
+        Hint::DebugPrints => "the right answer is in the output among other text, so the cause is probably \
+                              debug prints; send them to standard error"
+            .to_owned(),
+        Hint::PrintedNothing => {
+            "it printed nothing; it may have returned early, or not flushed its output".to_owned()
+        }
+        Hint::DiffersOnlyIn(leniency) => {
+            let (what, comparison) = match leniency {
+                Leniency::Spacing => ("spacing", "words"),
+                Leniency::Case => ("case", "caseless"),
+                Leniency::Rounding => ("rounding", "float"),
+            };
+            format!("the outputs differ only in {what}; if the judge allows that, add --compare {comparison}")
+        }
+        Hint::StackOverflow { stack_bytes } => format!(
+            "it used about as much memory as its stack of {}, so this is probably a stack overflow",
+            show::bytes(*stack_bytes)
+        ),
+        Hint::TrySanitizers => "--sanitize may name the line that is at fault".to_owned(),
+        Hint::FailsOnSimplest(verdict) => {
+            let cause = match verdict {
+                Verdict::TimeLimit | Verdict::OutputLimit => {
+                    "an endless loop, in reading or at a forgotten base case"
+                }
+                Verdict::MemoryLimit => "an endless loop, or arrays that are too large",
+                _ => "in reading the input, in printing the answer, or in a forgotten base case",
+            };
+            format!("it fails on the simplest input there is, so the cause is probably {cause}")
+        }
+        Hint::TryPypy => "this was CPython; if you submit it as PyPy, add --lang pypy".to_owned(),
+        Hint::ReferenceIsWrong => {
+            "banrye's own solver gives the solution's answer, so the fault is probably in the --ref"
+                .to_owned()
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! Puts what a run finds and tells into words. An error's sentence stands on its type; all others are here.
+
+mod commands;
+mod events;
+mod finding;
+mod hints;
+
+pub(crate) use commands::Invocation;
+pub(super) use events::{activity, note, progress, subjects, warning};
+
+use crate::campaign::Wording;
+use crate::judge::{Counterexample, Judge, Origin};
+use crate::model::event::Warning;
+use crate::model::finding::Finding;
+
+/// The words for a campaign's records.
+pub(crate) struct Words {
+    /// Missing where no command line can name the solution, as in the library.
+    pub(crate) invocation: Option<Invocation>,
+}
+
+impl Wording for Words {
+    fn finding(
+        &self,
+        judge: &Judge,
+        origin: &Origin,
+        cells_before: u64,
+        example: &Counterexample,
+    ) -> Finding {
+        let mut finding = finding::describe(judge, origin, cells_before, example);
+        if let Some(invocation) = &self.invocation {
+            finding.replay = origin.seed().map(|seed| invocation.replay(judge, seed));
+            finding.retest = Some(invocation.retest(judge));
+        }
+        finding
+    }
+
+    fn warning(&self, warning: &Warning) -> String {
+        events::warning(warning)
+    }
+}

@@ -1,0 +1,21 @@
+//! Runs a solver on one input, whether it is a function, a new process or a warm one; and many jobs on all cores.
+
+mod cold;
+mod crash;
+#[cfg(test)]
+pub(crate) mod fake;
+mod function;
+mod outcome;
+mod pool;
+mod program;
+mod solver;
+mod warm;
+mod worker;
+
+pub(crate) use crash::{Crash, crash_report};
+pub(crate) use outcome::{Fidelity, Outcome};
+pub(crate) use pool::{DoesNotReturn, Pool, Step};
+pub(crate) use program::{Files, Program, SourceFacts};
+pub(crate) use solver::{Job, Mode, Solver};
+pub(crate) use warm::WarmCommand;
+pub(crate) use worker::{Call, Worker};

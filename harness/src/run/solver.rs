@@ -1,0 +1,211 @@
+//! A solver: text in, outcome out. It decides when a warm runner may stand in for a new process.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use super::cold::NewProcess;
+use super::function::Function;
+use super::warm::WarmProcess;
+use super::{Outcome, Program, Worker};
+use crate::model::error::Result;
+use crate::model::event::Fallback;
+use crate::model::limits::Limits;
+use crate::os::process::End;
+
+/// These cases of each warm runner are run again in a new process, to catch a difference early.
+const FIRST_SAMPLES: [u64; 3] = [1, 8, 64];
+/// And then one case in this many, which costs a few percent of the speed.
+const SAMPLE_ONE_IN: u64 = 1024;
+/// A warm case that takes this share of the time limit, or of the memory, could pass it in a new process.
+const NEAR_TIME_DIVISOR: u32 = 4;
+const NEAR_MEMORY_DIVISOR: u64 = 2;
+/// A short limit is this share of the real one, and long enough for the scheduler's noise.
+const SHORT_TIME_DIVISOR: u32 = 16;
+const LEAST_SHORT_TIME: Duration = Duration::from_millis(50);
+
+/// Runs a job as a judge would.
+pub(super) trait Runner: Send + Sync {
+    fn run(&self, worker: &mut Worker, job: Job) -> Result<Outcome>;
+}
+
+/// Runs a job more cheaply than a judge would, and so may decline it or get it wrong.
+pub(super) trait WarmRunner: Send + Sync {
+    fn attempt(&self, worker: &mut Worker, job: Job) -> Result<Attempt>;
+}
+
+pub(super) enum Attempt {
+    /// `served` counts the cases of this worker's runner, from 1.
+    Ran { outcome: Outcome, served: u64 },
+    /// This job needs a new process.
+    Declined,
+    /// Every job does.
+    Unfit(Fallback),
+}
+
+/// One run's input, arguments and limits.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub(crate) input: &'a [u8],
+    pub(crate) arguments: &'a [String],
+    pub(crate) limits: Limits,
+    pub(crate) mode: Mode,
+}
+
+/// Which outcomes may come from a warm runner.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Mode {
+    Cold,
+    /// Those that end well. Any other is repeated in a new process, which also gives its standard error.
+    Warm,
+    /// All, for a program that often ends badly on purpose.
+    WarmEvenIfFailing,
+}
+
+pub(crate) struct Solver {
+    /// A function's name, or the path or command as the user wrote it.
+    pub(crate) name: String,
+    pub(crate) limits: Limits,
+    program: Option<Arc<Program>>,
+    exact: Box<dyn Runner>,
+    warm: Option<Box<dyn WarmRunner>>,
+    fallback: OnceLock<Fallback>,
+    fallback_was_told: AtomicBool,
+    /// The least CPU time of a new process so far, or `u64::MAX`.
+    start_up_micros: AtomicU64,
+}
+
+impl Solver {
+    /// `function` gives the output, or says why it refuses the input.
+    pub(crate) fn function(
+        name: &str,
+        limits: Limits,
+        function: impl Fn(&[u8]) -> std::result::Result<String, String> + Send + Sync + 'static,
+    ) -> Arc<Self> {
+        Arc::new(Self::new(name, limits, Box::new(Function::new(name, limits, function)), None))
+    }
+
+    pub(crate) fn program(name: &str, program: Program) -> Arc<Self> {
+        let program = Arc::new(program);
+        let exact = Box::new(NewProcess(Arc::clone(&program)));
+        let warm = WarmProcess::of(&program).map(|warm| -> Box<dyn WarmRunner> { Box::new(warm) });
+        let solver = Self::new(name, program.limits, exact, warm);
+        Arc::new(Self { program: Some(program), ..solver })
+    }
+
+    pub(super) fn new(
+        name: &str,
+        limits: Limits,
+        exact: Box<dyn Runner>,
+        warm: Option<Box<dyn WarmRunner>>,
+    ) -> Self {
+        Self {
+            name: name.to_owned(),
+            limits,
+            program: None,
+            exact,
+            warm,
+            fallback: OnceLock::new(),
+            fallback_was_told: AtomicBool::new(false),
+            start_up_micros: AtomicU64::new(u64::MAX),
+        }
+    }
+
+    pub(crate) fn as_program(&self) -> Option<&Program> {
+        self.program.as_deref()
+    }
+
+    /// A function runs inside the harness, so a call costs next to nothing.
+    pub(crate) fn is_function(&self) -> bool {
+        self.program.is_none()
+    }
+
+    /// What must stay the same for a run to be continued.
+    pub(crate) fn identity(&self) -> &str {
+        self.as_program().map_or(&self.name, |program| &program.hash)
+    }
+
+    /// A message of the solver's, with the user's file named in place of the copy that was built.
+    pub(crate) fn with_own_name(&self, text: &str) -> String {
+        match self.as_program().and_then(|program| program.source.as_ref()) {
+            Some(source) => source.with_own_name(text),
+            None => text.to_owned(),
+        }
+    }
+
+    /// A job under this solver's own limits.
+    pub(crate) fn job<'a>(&self, input: &'a [u8], mode: Mode) -> Job<'a> {
+        Job { input, arguments: &[], limits: self.limits, mode }
+    }
+
+    pub(crate) fn run(&self, worker: &mut Worker, job: Job) -> Result<Outcome> {
+        let may_be_warm = job.mode != Mode::Cold && self.fallback.get().is_none();
+        let attempt = match &self.warm {
+            Some(warm) if may_be_warm => warm.attempt(worker, job)?,
+            _ => Attempt::Declined,
+        };
+        match attempt {
+            Attempt::Ran { outcome, served } if !is_near_a_limit(&outcome, job.limits) => {
+                let is_sample = FIRST_SAMPLES.contains(&served) || served.is_multiple_of(SAMPLE_ONE_IN);
+                let is_doubtful = job.mode == Mode::Warm && !outcome.succeeded();
+                if is_sample || is_doubtful { self.recheck(worker, job, &outcome) } else { Ok(outcome) }
+            }
+            Attempt::Ran { .. } | Attempt::Declined => self.run_exactly(worker, job),
+            Attempt::Unfit(reason) => {
+                self.fall_back(reason);
+                self.run_exactly(worker, job)
+            }
+        }
+    }
+
+    /// A new process's outcome for a job that ran warm. If the two differ, the warm runner is given up.
+    pub(crate) fn recheck(&self, worker: &mut Worker, job: Job, warm: &Outcome) -> Result<Outcome> {
+        let exact = self.run_exactly(worker, job)?;
+        let is_same = exact.end == warm.end && (!exact.succeeded() || exact.stdout == warm.stdout);
+        // A trial limit that only the start-up of a new process passes says nothing against the runner.
+        let was_cut_short = matches!(exact.end, End::Over(_)) && job.limits != self.limits;
+        if !is_same && !was_cut_short {
+            self.fall_back(Fallback::Differs);
+        }
+        Ok(exact)
+    }
+
+    fn run_exactly(&self, worker: &mut Worker, job: Job) -> Result<Outcome> {
+        let outcome = self.exact.run(worker, job)?;
+        if outcome.succeeded() && !self.is_function() {
+            self.start_up_micros.fetch_min(outcome.cpu.as_micros() as u64, Relaxed);
+        }
+        Ok(outcome)
+    }
+
+    fn fall_back(&self, reason: Fallback) {
+        self.fallback.get_or_init(|| reason);
+    }
+
+    /// Why the warm runner was given up, the first time that this is asked after it was.
+    pub(crate) fn take_fallback(&self) -> Option<Fallback> {
+        let reason = *self.fallback.get()?;
+        let was_told = self.fallback_was_told.swap(true, Relaxed);
+        (!was_told).then_some(reason)
+    }
+
+    /// A limit that tells a hang from a quick run, without the wait for the real limit.
+    pub(crate) fn short_time(&self) -> Duration {
+        let short = (self.limits.time / SHORT_TIME_DIVISOR).max(LEAST_SHORT_TIME) + 2 * self.start_up();
+        short.min(self.limits.time)
+    }
+
+    /// The least CPU time that a new process has taken so far.
+    pub(crate) fn start_up(&self) -> Duration {
+        match self.start_up_micros.load(Relaxed) {
+            u64::MAX => Duration::ZERO,
+            micros => Duration::from_micros(micros),
+        }
+    }
+}
+
+fn is_near_a_limit(outcome: &Outcome, limits: Limits) -> bool {
+    outcome.cpu > limits.time / NEAR_TIME_DIVISOR
+        || outcome.peak_bytes > limits.memory_bytes / NEAR_MEMORY_DIVISOR
+        || outcome.stdout.len() as u64 >= limits.output_bytes
+}

@@ -1,0 +1,133 @@
+//! What one thread needs to run solvers, and what the coordinator can see of it.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::time::Duration;
+
+use generator::CaseSeed;
+
+use super::warm::{RunnerId, Session};
+use crate::model::error::Result;
+use crate::os::process::Spawner;
+use crate::os::signals::{self, RawStderr};
+
+#[derive(Default)]
+pub(crate) struct Worker {
+    pub(super) heartbeat: Arc<Heartbeat>,
+    spawner: Option<Spawner>,
+    pub(super) sessions: HashMap<RunnerId, Session>,
+}
+
+impl Worker {
+    /// The worker's helper process, started at first use.
+    pub(crate) fn spawner(&mut self) -> Result<&mut Spawner> {
+        Ok(match &mut self.spawner {
+            Some(spawner) => spawner,
+            empty => empty.insert(Spawner::new()?),
+        })
+    }
+
+    /// Names the case in hand, in case a function hangs or aborts on it.
+    pub(crate) fn begin_case(&self, problem: &str, seed: &CaseSeed) {
+        match &mut self.heartbeat.call().case {
+            // This runs for every case, so it keeps the strings' room.
+            Some(case) => {
+                problem.clone_into(&mut case.problem);
+                seed.family.clone_into(&mut case.seed.family);
+                case.seed.size = seed.size;
+                case.seed.n = seed.n;
+            }
+            empty => *empty = Some(CaseInHand { problem: problem.to_owned(), seed: seed.clone() }),
+        }
+    }
+}
+
+/// A function in this process cannot be killed, so its worker leaves word of what it is doing.
+#[derive(Default)]
+pub(super) struct Heartbeat {
+    cancelled: AtomicBool,
+    /// Rises at the start and at the end of each call of a function, so it is odd during one.
+    beats: AtomicU64,
+    call: Mutex<Call>,
+}
+
+/// A worker's latest call of a function.
+#[derive(Debug, Default, Clone)]
+pub(crate) struct Call {
+    /// Missing for an input without a seed.
+    pub(crate) case: Option<CaseInHand>,
+    pub(crate) solver: String,
+    /// How long the call may take before it counts as a hang.
+    pub(crate) patience: Duration,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct CaseInHand {
+    pub(crate) problem: String,
+    pub(crate) seed: CaseSeed,
+}
+
+thread_local! {
+    static OWN_HEARTBEAT: RefCell<Option<Arc<Heartbeat>>> = const { RefCell::new(None) };
+}
+
+impl Heartbeat {
+    /// Makes this the calling thread's heartbeat, so that an abort on it names its case.
+    pub(super) fn attach_to_thread(self: &Arc<Self>) {
+        static HANDLER: Once = Once::new();
+        HANDLER.call_once(|| signals::on_abort(name_the_aborted_case));
+        OWN_HEARTBEAT.set(Some(Arc::clone(self)));
+        self.call().case = None;
+    }
+
+    pub(super) fn set_cancelled(&self, cancelled: bool) {
+        self.cancelled.store(cancelled, Relaxed);
+    }
+
+    pub(super) fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed) || signals::interrupted()
+    }
+
+    pub(super) fn call(&self) -> MutexGuard<'_, Call> {
+        self.call.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn during_call<T>(&self, solver: &str, patience: Duration, function: impl FnOnce() -> T) -> T {
+        {
+            let mut call = self.call();
+            solver.clone_into(&mut call.solver);
+            call.patience = patience;
+        }
+        self.beats.fetch_add(1, Relaxed);
+        let result = function();
+        self.beats.fetch_add(1, Relaxed);
+        result
+    }
+
+    /// A number that tells the call in progress from any other, if there is one.
+    pub(super) fn call_in_progress(&self) -> Option<u64> {
+        let beats = self.beats.load(Relaxed);
+        (beats % 2 == 1).then_some(beats)
+    }
+}
+
+/// Runs in a signal handler, so it cannot go through an observer, allocate or wait for a lock.
+fn name_the_aborted_case() {
+    let _ = OWN_HEARTBEAT.try_with(|heartbeat| {
+        if let Ok(Some(heartbeat)) = heartbeat.try_borrow().as_deref()
+            && let Ok(call) = heartbeat.call.try_lock()
+            && heartbeat.call_in_progress().is_some()
+        {
+            let solver = &call.solver;
+            let _ = match &call.case {
+                Some(case) => {
+                    writeln!(RawStderr, "error: {solver} aborted on {} {}", case.problem, case.seed)
+                }
+                None => writeln!(RawStderr, "error: {solver} aborted on a saved or shrunk input"),
+            };
+        }
+    });
+}

@@ -1,0 +1,55 @@
+//! Why a program could not be built.
+
+use std::path::PathBuf;
+
+use crate::model::error::{Cause, Class};
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum BuildError {
+    #[error("{} is not a file", .0.display())]
+    NotAFile(PathBuf),
+    #[error(
+        "{} is neither executable nor in a known language ({}); name its language with --lang",
+        .path.display(), .extensions.join(" ")
+    )]
+    NotAProgram { path: PathBuf, extensions: Vec<String> },
+    #[error("{0} is in no known language")]
+    UnknownLanguage(String),
+    #[error(
+        "{language} needs {tool}, which is not on PATH; install it{}",
+        .install.as_ref().map(|how| format!(" ({how})")).unwrap_or_default()
+    )]
+    MissingTool { language: String, tool: String, install: Option<String> },
+    #[error("the language table has {{{name}}} in {word:?}, where it has no value")]
+    UnknownPlaceholder { name: String, word: String },
+    #[error("the built-in language table: {0}")]
+    BuiltInTable(String),
+    #[error("{name} does not compile:\n{messages}")]
+    DoesNotCompile { name: String, messages: String },
+    #[error("{0} has no `public static void main(String[] args)`")]
+    NoMainMethod(String),
+    #[error("--sanitize needs a source file, since it changes the build")]
+    SanitizeNeedsSource,
+
+    #[error("--cmd: {0}")]
+    CommandSyntax(shell_words::ParseError),
+    #[error("--cmd is empty")]
+    CommandIsEmpty,
+    #[error("--cmd: there is no executable {0:?}")]
+    CommandHasNoExecutable(String),
+    #[error("--cmd: there is no file {0}")]
+    CommandHasNoFile(String),
+
+    #[error("its warm runner needs a C compiler")]
+    RunnerNeedsCompiler,
+    #[error("its warm runner does not build: {0}")]
+    RunnerDoesNotBuild(String),
+    #[error("it does not link with the runner")]
+    RunnerDoesNotLink,
+}
+
+impl Cause for BuildError {
+    fn class(&self) -> Class {
+        Class::Start
+    }
+}

@@ -1,0 +1,217 @@
+//! The table of languages, with the user's overrides, and the tools that it names.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use etcetera::BaseStrategy;
+use serde::Deserialize;
+use toml::{Table, Value};
+
+use super::template::Values;
+use super::{BuildError, Source};
+use crate::model::error::{Result, bad_content, cannot_read, unknown};
+use crate::model::limits::Bonus;
+use crate::os::files::{find_executable, stamp};
+use crate::os::process::ask_tool;
+
+const BUILT_IN: &str = include_str!("../../assets/languages.toml");
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum WarmKind {
+    Native,
+    Python,
+    Java,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Language {
+    #[serde(skip)]
+    pub(crate) name: String,
+    pub(crate) extensions: Vec<String>,
+    compiler: Option<String>,
+    interpreter: Option<String>,
+    install: Option<String>,
+    /// Arguments that make the compiler print its version, where its file is only a proxy.
+    version: Vec<String>,
+    pub(super) flags: Vec<String>,
+    /// Tried in turn until one builds.
+    pub(super) dialects: Vec<String>,
+    pub(super) sanitize: Vec<String>,
+    pub(super) build: Vec<String>,
+    pub(super) run_flags: Vec<String>,
+    pub(super) run: Vec<String>,
+    env: BTreeMap<String, String>,
+    pub(super) bonus: Bonus,
+    pub(super) warm: Option<WarmKind>,
+}
+
+/// The user's own entries come first, so they win an extension.
+pub(crate) struct Languages(Vec<Language>);
+
+impl Languages {
+    pub(crate) fn load() -> Result<Self> {
+        let named = std::env::var_os("BANRYE_LANGUAGES").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let usual =
+            etcetera::choose_base_strategy().ok().map(|base| base.config_dir().join("banrye/languages.toml"));
+        let Some(path) = named.or(usual.filter(|path| path.exists())) else {
+            return Ok(Self::with_overrides("").map_err(BuildError::BuiltInTable)?);
+        };
+        let text = generator::decode(&std::fs::read(&path).map_err(|error| cannot_read(&path, error))?);
+        Self::with_overrides(&text).map_err(|cause| bad_content(&path, cause))
+    }
+
+    fn with_overrides(text: &str) -> std::result::Result<Self, String> {
+        let parse =
+            |text: &str| text.parse::<Table>().map_err(|error| error.to_string().trim_end().to_owned());
+        let mut table = parse(BUILT_IN)?;
+        let overrides = parse(text)?;
+        merge(&mut table, overrides.clone());
+        let mut languages = Vec::new();
+        for name in table.keys() {
+            let entry = inherited(&table, name, 0).map_err(|cause| format!("[{name}]: {cause}"))?;
+            let language: Language = entry
+                .try_into()
+                .map_err(|error: toml::de::Error| format!("[{name}]: {}", error.message()))?;
+            if language.run.is_empty() {
+                return Err(format!("[{name}]: a language needs `run`, or `like` with another's name"));
+            }
+            languages.push(Language { name: name.clone(), ..language });
+        }
+        languages.sort_by_key(|language| {
+            overrides.get(&language.name).and_then(|entry| entry.get("extensions")).is_none()
+        });
+        Ok(Self(languages))
+    }
+
+    pub(crate) fn all(&self) -> &[Language] {
+        &self.0
+    }
+
+    pub(super) fn extensions(&self) -> Vec<String> {
+        self.0
+            .iter()
+            .flat_map(|language| &language.extensions)
+            .map(|extension| format!(".{extension}"))
+            .collect()
+    }
+
+    fn by_extension(&self, path: &Path) -> Option<&Language> {
+        let extension = path.extension()?.to_str()?;
+        let find = |wanted: &str| {
+            self.0.iter().find(|language| language.extensions.iter().any(|known| known == wanted))
+        };
+        find(extension).or_else(|| find(&extension.to_lowercase()))
+    }
+
+    /// Whether the file's name says that it is a source.
+    pub(crate) fn claims(&self, path: &Path) -> bool {
+        self.by_extension(path).is_some()
+    }
+
+    pub(super) fn named(&self, name: &str) -> Result<&Language> {
+        let found = self
+            .0
+            .iter()
+            .find(|language| language.name == name)
+            .or_else(|| self.by_extension(Path::new(&format!("a.{name}"))));
+        found.ok_or_else(|| unknown("language", name, self.0.iter().map(|language| language.name.as_str())))
+    }
+
+    pub(super) fn choose(&self, asked: Option<&str>, source: &Source) -> Result<&Language> {
+        let first_line = source.text.lines().next().unwrap_or_default();
+        match asked {
+            Some(name) => self.named(name),
+            None if first_line.starts_with("#!") && first_line.contains("pypy") => self.named("pypy"),
+            None => self
+                .by_extension(&source.path)
+                .ok_or_else(|| BuildError::UnknownLanguage(source.name.clone()).into()),
+        }
+    }
+}
+
+fn merge(base: &mut Table, overrides: Table) {
+    for (key, value) in overrides {
+        match (base.get_mut(&key), value) {
+            (Some(Value::Table(base)), Value::Table(overrides)) => merge(base, overrides),
+            (_, value) => drop(base.insert(key, value)),
+        }
+    }
+}
+
+/// An entry with the keys of the one that it is `like`, but not that one's extensions.
+fn inherited(table: &Table, name: &str, depth: usize) -> std::result::Result<Table, String> {
+    let mut entry = table
+        .get(name)
+        .and_then(Value::as_table)
+        .ok_or(format!("{name:?} is not a language's table"))?
+        .clone();
+    match entry.remove("like") {
+        None => Ok(entry),
+        Some(Value::String(other)) if depth < table.len() => {
+            let mut base = inherited(table, &other, depth + 1)?;
+            base.remove("extensions");
+            merge(&mut base, entry);
+            Ok(base)
+        }
+        Some(_) => Err("`like` must name another language, and not in a circle".to_owned()),
+    }
+}
+
+impl Language {
+    /// The compiler and the interpreter as found on this machine.
+    pub(crate) fn locate(&self) -> Result<Vec<(&'static str, PathBuf)>> {
+        let mut found = Vec::new();
+        for (role, tool) in [("compiler", &self.compiler), ("interpreter", &self.interpreter)] {
+            let Some(tool) = tool else { continue };
+            let path = find_executable(tool).ok_or_else(|| BuildError::MissingTool {
+                language: self.name.clone(),
+                tool: tool.clone(),
+                install: self.install.clone(),
+            })?;
+            found.push((role, path));
+        }
+        Ok(found)
+    }
+
+    /// `{compiler}` and `{interpreter}`, and under `tools` what tells one version of them from another.
+    pub(super) fn tools(&self) -> Result<Values> {
+        let mut values = Values::default();
+        let mut identity: Vec<String> = Vec::new();
+        for (role, mut path) in self.locate()? {
+            // A version manager's shim takes longer to start than Python, and picks by the working folder.
+            if self.warm == Some(WarmKind::Python) && is_script(&path) {
+                let real =
+                    ask_tool(&path, &["-c".to_owned(), "import sys; print(sys.executable)".to_owned()]);
+                path = real.and_then(|real| find_executable(real.trim())).unwrap_or(path);
+            }
+            let file = std::fs::metadata(&path).map_err(|error| cannot_read(&path, error))?;
+            identity.push(format!("{} {}", path.display(), stamp(&file)));
+            if !self.version.is_empty() {
+                identity.extend(ask_tool(&path, &self.version));
+            }
+            values.set(role, [path]);
+        }
+        values.set("tools", identity);
+        Ok(values)
+    }
+
+    /// Always a UTF-8 locale: without one a JVM cannot name a Hangul class's file.
+    pub(super) fn environment(&self, values: &Values) -> Result<Vec<(String, OsString)>> {
+        let mut env: Vec<(String, OsString)> = vec![("LC_ALL".to_owned(), "C.UTF-8".into())];
+        for (name, value) in &self.env {
+            env.extend(
+                values.expand(std::slice::from_ref(value))?.into_iter().map(|value| (name.clone(), value)),
+            );
+        }
+        Ok(env)
+    }
+}
+
+fn is_script(path: &Path) -> bool {
+    let mut start = [0; 2];
+    std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!"
+}

@@ -1,0 +1,69 @@
+//! Turns what the user names, a source file, an executable or a command, into a program that can be run.
+
+mod cache;
+mod compile;
+mod error;
+mod from_source;
+mod java;
+mod languages;
+mod prebuilt;
+mod runners;
+mod source;
+mod template;
+
+use std::path::Path;
+
+use error::BuildError;
+pub(crate) use languages::Languages;
+pub(crate) use prebuilt::command;
+use source::Source;
+
+use crate::model::error::{Result, cannot_read};
+use crate::model::event::Observer;
+use crate::model::limits::{Exact, Limits};
+use crate::os;
+use crate::run::{Files, Program};
+
+/// How one program is to be built and run.
+#[derive(Debug, Clone)]
+pub(crate) struct Recipe {
+    /// The language, if not the one that the file's name suggests.
+    pub(crate) language: Option<String>,
+    pub(crate) sanitize: bool,
+    /// The limits before the language's bonus.
+    pub(crate) limits: Limits,
+    pub(crate) exact: Exact,
+    pub(crate) files: Files,
+    pub(crate) cold: bool,
+}
+
+impl Recipe {
+    pub(crate) fn plain(limits: Limits, cold: bool) -> Self {
+        Self {
+            language: None,
+            sanitize: false,
+            limits,
+            exact: Exact::default(),
+            files: Files::default(),
+            cold,
+        }
+    }
+}
+
+/// A source file or an executable.
+pub(crate) fn file(path: &Path, recipe: &Recipe, observer: &mut dyn Observer) -> Result<Program> {
+    let metadata = std::fs::metadata(path).map_err(|error| cannot_read(path, error))?;
+    if !metadata.is_file() {
+        return Err(BuildError::NotAFile(path.to_owned()).into());
+    }
+    let languages = Languages::load()?;
+    if recipe.language.is_some() || languages.claims(path) {
+        let source = Source::read(path)?;
+        let language = languages.choose(recipe.language.as_deref(), &source)?;
+        from_source::build(&source, language, recipe, observer)
+    } else if os::files::is_executable(path) {
+        prebuilt::executable(path, recipe)
+    } else {
+        Err(BuildError::NotAProgram { path: path.to_owned(), extensions: languages.extensions() }.into())
+    }
+}
