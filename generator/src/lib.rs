@@ -12,6 +12,7 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod components;
 mod cuts;
 mod format;
 mod garden;
@@ -19,6 +20,7 @@ mod grid;
 mod inputs;
 mod rng;
 mod seed;
+mod shrinking;
 mod swans;
 mod text;
 

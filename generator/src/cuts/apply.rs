@@ -3,28 +3,48 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::components::Components;
-use super::{Spot, Text, Word, number, spell};
+use super::text::{Spot, Text, Word, number, spell};
+use crate::components::Components;
+use crate::shrinking::Block;
 
-#[derive(Clone)]
+/// A line of so many words that starts with a number up to [`MAX_QUERY_KIND`] is usually a query.
+const QUERY_WORDS: usize = 3;
+const MAX_QUERY_KIND: i64 = 2;
+
+/// What a cut takes out of its lines.
+#[derive(Clone, Copy)]
 pub(super) enum Target {
     Lines,
     /// These words of each of the lines.
-    Words(Range<usize>),
+    Words(Block),
     /// These characters of the last word of each of the lines.
-    Letters(Range<usize>),
+    Letters(Block),
     /// The same lines and columns of a square.
     Square {
-        lost: Range<usize>,
-        of_letters: bool,
+        lost: Block,
+        column: Column,
     },
-    /// These vertices go, with the lines that name them, or merged into their neighbours.
-    Vertices {
-        lost: Range<usize>,
-        base: usize,
-        merges: bool,
-        edge_count: Option<Spot>,
-    },
+    Vertices(VertexCut),
+}
+
+/// What one column of a line is.
+#[derive(Clone, Copy)]
+pub(super) enum Column {
+    Word,
+    /// A character of the last word.
+    Letter,
+}
+
+/// Vertices to take out of lines that are edges.
+#[derive(Clone, Copy)]
+pub(super) struct VertexCut {
+    /// Counted from 0.
+    pub(super) lost: Block,
+    /// The number of the first vertex in the text.
+    pub(super) base: usize,
+    /// Whether they merge into their neighbours, or else take their edges along.
+    pub(super) merges: bool,
+    pub(super) edge_count: Option<Spot>,
 }
 
 #[derive(Clone)]
@@ -43,87 +63,94 @@ pub(super) struct Cut {
 impl Text {
     pub(super) fn cut(&self, cut: &Cut) -> Option<Vec<Vec<Word>>> {
         let mut lines = self.lines.clone();
-        let subtract = |lines: &mut [Vec<Word>], (line, word): Spot, amount: i64| -> Option<()> {
-            lines[line][word] =
-                spell(number(&lines[line][word])?.checked_sub(amount).filter(|&left| left >= 0)?);
-            Some(())
-        };
-        cut.counts.iter().try_for_each(|&spot| subtract(&mut lines, spot, cut.amount as i64))?;
-        let Range { start, end } = cut.lines;
-        let (lost, of_letters) = match &cut.target {
-            Target::Lines => {
-                lines.drain(start..end);
-                return Some(lines);
-            }
-            Target::Vertices { lost, base, merges, edge_count } => {
-                let edges = without_vertices(&lines[start..end], lost.start + base..lost.end + base, *merges);
-                let lost_edges = (end - start - edges.len()) as i64;
-                edge_count.iter().try_for_each(|&spot| subtract(&mut lines, spot, lost_edges))?;
-                lines.splice(start..end, edges);
-                // A line between the count and the edges may hold a value for each vertex.
-                let between = lines[cut.counts[0].0 + 1..start].iter_mut();
-                between
-                    .filter(|values| values.len() == cut.whole)
-                    .for_each(|values| drop(values.drain(lost.clone())));
-                return Some(lines);
-            }
-            Target::Words(lost) => (lost, false),
-            Target::Letters(lost) => (lost, true),
-            Target::Square { lost, of_letters } => (lost, *of_letters),
-        };
-        for line in &mut lines[start..end] {
-            if of_letters {
-                drop(line.last_mut()?.drain(lost.clone()))
-            } else {
-                drop(line.drain(lost.clone()))
-            }
+        for &spot in &cut.counts {
+            subtract(&mut lines, spot, cut.amount)?;
         }
-        if cut.renumbers {
-            let (line, word) = cut.counts[0];
-            let from = if end < lines.len() { end } else { start };
-            renumber(&mut lines[from..], lost, number(&self.lines[line][word])?);
-        }
-        if matches!(cut.target, Target::Square { .. }) {
-            lines.drain(start + lost.start..start + lost.end);
+        match cut.target {
+            Target::Lines => drop(lines.drain(cut.lines.clone())),
+            Target::Words(lost) => self.cut_columns(&mut lines, cut, lost, Column::Word)?,
+            Target::Letters(lost) => self.cut_columns(&mut lines, cut, lost, Column::Letter)?,
+            Target::Square { lost, column } => {
+                self.cut_columns(&mut lines, cut, lost, column)?;
+                lines.drain(lost.shifted(cut.lines.start).range());
+            }
+            Target::Vertices(vertices) => cut_vertices(&mut lines, cut, vertices)?,
         }
         Some(lines)
     }
+
+    fn cut_columns(&self, lines: &mut [Vec<Word>], cut: &Cut, lost: Block, column: Column) -> Option<()> {
+        let Range { start, end } = cut.lines;
+        for line in &mut lines[start..end] {
+            match column {
+                Column::Word => drop(line.drain(lost.range())),
+                Column::Letter => drop(line.last_mut()?.drain(lost.range())),
+            }
+        }
+        if cut.renumbers {
+            let from = if end < lines.len() { end } else { start };
+            renumber(&mut lines[from..], lost, self.number_at(cut.counts[0])?);
+        }
+        Some(())
+    }
+}
+
+/// Lowers a count, unless it would become negative.
+fn subtract(lines: &mut [Vec<Word>], (line, word): Spot, amount: usize) -> Option<()> {
+    let left = number(&lines[line][word])?.checked_sub(amount as i64).filter(|&left| left >= 0)?;
+    lines[line][word] = spell(left);
+    Some(())
 }
 
 /// Numbers from 1 to `count` follow their elements when the `lost` ones, from 0, are taken out.
-fn renumber(lines: &mut [Vec<Word>], lost: &Range<usize>, count: i64) {
-    let (start, len) = (lost.start as i64, lost.len() as i64);
+fn renumber(lines: &mut [Vec<Word>], lost: Block, count: i64) {
+    let start = lost.start as i64;
     for line in lines {
-        // The first of three or more numbers is usually the kind of a query.
-        let kinds = usize::from(line.len() == 3 && number(&line[0]).is_some_and(|kind| kind <= 2));
-        for word in &mut line[kinds..] {
+        // The kind of a query is no position.
+        let is_query =
+            line.len() == QUERY_WORDS && number(&line[0]).is_some_and(|kind| kind <= MAX_QUERY_KIND);
+        for word in line.iter_mut().skip(usize::from(is_query)) {
             if let Some(position) = number(word).filter(|&position| position > start && position <= count) {
-                *word = spell((position - len).max(start).max(1));
+                *word = spell((position - lost.count as i64).max(start).max(1));
             }
         }
     }
 }
 
-fn without_vertices(edges: &[Vec<Word>], lost: Range<usize>, merges: bool) -> Vec<Vec<Word>> {
-    let mut heirs = Components::default();
-    let ends = |edge: &[Word], heirs: &mut Components| {
-        [0, 1].map(|end| heirs.root(number(&edge[end]).unwrap_or(0) as usize))
-    };
-    let mut kept: Vec<&Vec<Word>> = Vec::new();
-    for edge in edges {
-        match ends(edge, &mut heirs) {
-            [a, b] if merges && a != b && lost.contains(&a) => heirs.attach(a, b),
-            [a, b] if merges && a != b && lost.contains(&b) => heirs.attach(b, a),
-            _ => kept.push(edge),
+fn cut_vertices(lines: &mut Vec<Vec<Word>>, cut: &Cut, vertices: VertexCut) -> Option<()> {
+    let VertexCut { lost, base, merges, edge_count } = vertices;
+    let edges = without_vertices(&lines[cut.lines.clone()], lost.shifted(base), merges);
+    if let Some(spot) = edge_count {
+        subtract(lines, spot, cut.lines.len() - edges.len())?;
+    }
+    lines.splice(cut.lines.clone(), edges);
+    // A line between the count and the edges may hold a value for each vertex.
+    let (count_line, _) = cut.counts[0];
+    for values in &mut lines[count_line + 1..cut.lines.start] {
+        if values.len() == cut.whole {
+            values.drain(lost.range());
         }
     }
-    // Loops and repeats that merging makes are dropped, since most problems forbid them.
+    Some(())
+}
+
+fn without_vertices(edges: &[Vec<Word>], lost: Block, merges: bool) -> Vec<Vec<Word>> {
+    let ends = |edge: &[Word]| [0, 1].map(|end| number(&edge[end]).unwrap_or(0) as usize);
+    let mut heirs = Components::default();
+    let mut unmerged: Vec<&Vec<Word>> = edges.iter().collect();
+    if merges {
+        unmerged.retain(|edge| !heirs.merge_lost_end(ends(edge), &lost.range()));
+    }
     let mut seen = HashSet::new();
-    let renumbered = |edge: &Vec<Word>| {
-        let [a, b] = ends(edge, &mut heirs);
+    let mut kept = Vec::new();
+    for edge in unmerged {
+        let [a, b] = ends(edge).map(|end| heirs.root(end));
+        // Loops and repeats that merging makes are dropped, since most problems forbid them.
         let is_barred = merges && (a == b || !seen.insert([a.min(b), a.max(b)]));
-        let new = [a, b].map(|end| spell((end - if end >= lost.end { lost.len() } else { 0 }) as i64));
-        (!is_barred && !lost.contains(&a) && !lost.contains(&b)).then(|| [&new, &edge[2..]].concat())
-    };
-    kept.into_iter().filter_map(renumbered).collect()
+        if !is_barred && !lost.contains(a) && !lost.contains(b) {
+            let new_ends = [a, b].map(|end| spell(lost.renumber(end) as i64));
+            kept.push([&new_ends, &edge[2..]].concat());
+        }
+    }
+    kept
 }

@@ -2,104 +2,147 @@
 
 use std::ops::Range;
 
-use super::steps::{STEPS, blocks, lowered};
-use super::{Spot, Text, Word, number, spell};
-use crate::grid::moves::allowance;
+use super::text::{Spot, Text, Word, number, spell};
+use crate::shrinking::{Block, Budget, Lowering, halving_blocks, repeated_values};
 
-pub(super) enum Lowering {
-    One(Spot, usize),
-    Equal(i64, usize),
-    /// Words of one line, or one column of many, become a small number.
-    Flat(Range<usize>, Range<usize>, i64),
+/// Numbers to lower. Each costs a whole binary search, so the later ones wait for their turn.
+const NUMBERS: Budget = Budget { work: 400_000, least: 4, most: 300 };
+/// Places for a block of characters of each length. A huge text gets only its two ends.
+const LETTER_POSITIONS: Budget = Budget { work: 400_000, least: 2, most: 200 };
+/// A text of fewer bytes has room in [`NUMBERS`] for all of its numbers, even for 0, 1 and -1.
+const SMALL_TEXT_BYTES: usize = 2 * NUMBERS.most;
+/// Lines of records have few columns. Wider lines are flattened along their length.
+const MAX_FLATTENED_COLUMNS: usize = 4;
+/// The usual lower bounds, since the true one is not known.
+const FLAT_VALUES: [i64; 2] = [0, 1];
+/// Characters fall to one of the lowest few in the text, which are likely to be allowed.
+const PLAIN_LETTERS: usize = 3;
+
+pub(super) enum NumberStep {
+    /// One number goes down.
+    One(Spot, Lowering),
+    /// All copies of a value go down together.
+    Equal(i64, Lowering),
+    /// The numbers in some words of some lines become one small number. Zeros stay.
+    Flat { lines: Range<usize>, words: Range<usize>, to: i64 },
+}
+
+/// In a block of the characters of all strings, those above `to` become `to`.
+pub(super) struct LetterStep {
+    block: Block,
+    to: u8,
 }
 
 impl Text {
     fn spots(&self) -> impl Iterator<Item = (Spot, &Word)> {
-        (0..)
-            .zip(&self.lines)
-            .flat_map(|(line, words)| (0..).zip(words).map(move |(index, word)| ((line, index), word)))
+        let lines = self.lines.iter().enumerate();
+        lines.flat_map(|(line, words)| {
+            words.iter().enumerate().map(move |(index, word)| ((line, index), word))
+        })
     }
 
-    pub(super) fn lowerings(&self) -> Vec<Lowering> {
-        let mut steps = Vec::new();
-        for run in self.runs(<[Word]>::len) {
-            let width = self.lines[run.start].len();
-            let mut areas: Vec<(Range<usize>, Range<usize>)> = Vec::new();
-            let long =
-                |len: usize| blocks(len, len, self.positions()).into_iter().filter(|&(_, count)| count > 1);
-            areas.extend(long(width).map(|(start, count)| (run.clone(), start..start + count)));
-            for column in 0..width.min(4) {
-                let area = |(start, count): (usize, usize)| {
-                    (run.start + start..run.start + start + count, column..column + 1)
-                };
-                areas.extend(long(run.len()).map(area));
-            }
-            steps.extend(areas.into_iter().flat_map(|(lines, words)| {
-                [0, 1].map(|to| Lowering::Flat(lines.clone(), words.clone(), to))
-            }));
+    pub(super) fn number_steps(&self) -> Vec<NumberStep> {
+        let numbers: Vec<(Spot, i64)> = self
+            .spots()
+            .filter_map(|(spot, word)| Some((spot, number(word)?)))
+            .filter(|(_, value)| self.bytes < SMALL_TEXT_BYTES || value.unsigned_abs() > 1)
+            .take(NUMBERS.for_size(self.bytes))
+            .collect();
+        let mut steps = self.flat_steps();
+        for value in repeated_values(numbers.iter().map(|&(_, value)| value)) {
+            steps.extend(Lowering::all().map(|lowering| NumberStep::Equal(value, lowering)));
         }
-        steps.truncate(self.most_steps());
-        let most = allowance(self.bytes, 400_000, 4, 300);
-        let numbers = self.spots().filter_map(|(spot, word)| Some((spot, number(word)?)));
-        let numbers: Vec<(Spot, i64)> =
-            numbers.filter(|(_, value)| self.bytes < 600 || value.unsigned_abs() > 1).take(most).collect();
-        let mut values: Vec<i64> = numbers.iter().map(|&(_, value)| value).collect();
-        values.sort_unstable();
-        for run in values.chunk_by(|a, b| a == b).filter(|run| run.len() > 1) {
-            steps.extend((0..STEPS).map(|step| Lowering::Equal(run[0], step)));
+        for (spot, _) in numbers {
+            steps.extend(Lowering::all().map(|lowering| NumberStep::One(spot, lowering)));
         }
-        steps.extend(
-            numbers.into_iter().flat_map(|(spot, _)| (0..STEPS).map(move |step| Lowering::One(spot, step))),
-        );
         steps
     }
 
-    pub(super) fn lower(&self, lowering: &Lowering) -> Option<Vec<Vec<Word>>> {
-        let lowered = |value: i64, step: usize| lowered(value, 0, step).map(spell);
-        let replaced = |new: Word, is_chosen: &dyn Fn(Spot, &Word) -> bool| {
-            let mut lines = self.lines.clone();
-            for ((line, index), _) in self.spots().filter(|&(spot, word)| is_chosen(spot, word)) {
-                lines[line][index].clone_from(&new);
-            }
-            Some(lines)
+    /// In each run of alike lines: blocks of whole columns, then blocks of lines in one column.
+    fn flat_steps(&self) -> Vec<NumberStep> {
+        let long_blocks = |len: usize| self.blocks(len, len).into_iter().filter(|block| block.count > 1);
+        let mut steps = Vec::new();
+        let mut add = |lines: Range<usize>, words: Range<usize>| {
+            steps.extend(FLAT_VALUES.map(|to| NumberStep::Flat {
+                lines: lines.clone(),
+                words: words.clone(),
+                to,
+            }));
         };
-        match lowering {
-            &Lowering::One(at, step) => {
-                replaced(lowered(number(&self.lines[at.0][at.1])?, step)?, &|spot, _| spot == at)
+        for run in self.runs(<[Word]>::len) {
+            let width = self.lines[run.start].len();
+            for words in long_blocks(width) {
+                add(run.clone(), words.range());
             }
-            &Lowering::Equal(value, step) => {
-                replaced(lowered(value, step)?, &|_, word| number(word) == Some(value))
+            for column in 0..width.min(MAX_FLATTENED_COLUMNS) {
+                for lines in long_blocks(run.len()) {
+                    add(lines.shifted(run.start).range(), column..column + 1);
+                }
             }
-            Lowering::Flat(lines, words, to) => replaced(spell(*to), &|(line, index), word| {
+        }
+        steps.truncate(self.most_steps());
+        steps
+    }
+
+    pub(super) fn lower(&self, step: &NumberStep) -> Option<Vec<Vec<Word>>> {
+        Some(match *step {
+            NumberStep::One(at, lowering) => {
+                self.replaced(lowering.apply(self.number_at(at)?, 0)?, |spot, _| spot == at)
+            }
+            NumberStep::Equal(value, lowering) => {
+                self.replaced(lowering.apply(value, 0)?, |_, word| number(word) == Some(value))
+            }
+            NumberStep::Flat { ref lines, ref words, to } => self.replaced(to, |(line, index), word| {
                 lines.contains(&line)
                     && words.contains(&index)
                     && number(word).is_some_and(|value| value != 0)
             }),
-        }
+        })
     }
 
-    /// Blocks of the characters of all strings, and the lower character that they become.
-    pub(super) fn plainings(&self) -> Vec<(Range<usize>, u8)> {
-        let letters = || self.lines.iter().flatten().filter(|word| is_string(word)).flatten().copied();
-        let mut is_used = [false; 256];
-        letters().for_each(|letter| is_used[usize::from(letter)] = true);
-        for kind in [b'a'..=b'z', b'A'..=b'Z'] {
-            is_used[usize::from(*kind.start())] |= kind.clone().any(|letter| is_used[usize::from(letter)]);
+    fn replaced(&self, new: i64, is_chosen: impl Fn(Spot, &Word) -> bool) -> Vec<Vec<Word>> {
+        let new = spell(new);
+        let mut lines = self.lines.clone();
+        for ((line, index), _) in self.spots().filter(|&(spot, word)| is_chosen(spot, word)) {
+            lines[line][index].clone_from(&new);
         }
-        let lowest: Vec<u8> = (0..128).filter(|&letter| is_used[usize::from(letter)]).take(3).collect();
-        let len = letters().count();
-        let blocks = blocks(len, len, allowance(self.bytes, 400_000, 2, 200));
+        lines
+    }
+
+    fn letters(&self) -> impl Iterator<Item = u8> {
+        self.lines.iter().flatten().filter(|word| is_string(word)).flatten().copied()
+    }
+
+    /// The lowest characters of all strings. Any letter vouches for the `a` or `A` of its alphabet.
+    fn plain_letters(&self) -> Vec<u8> {
+        let mut is_used = [false; 256];
+        for letter in self.letters() {
+            is_used[usize::from(letter)] = true;
+        }
+        for alphabet in [b'a'..=b'z', b'A'..=b'Z'] {
+            let first = usize::from(*alphabet.start());
+            is_used[first] = alphabet.into_iter().any(|letter| is_used[usize::from(letter)]);
+        }
+        (0..=u8::MAX).filter(|&letter| is_used[usize::from(letter)]).take(PLAIN_LETTERS).collect()
+    }
+
+    pub(super) fn letter_steps(&self) -> Vec<LetterStep> {
+        let plain_letters = self.plain_letters();
+        let len = self.letters().count();
+        let blocks = halving_blocks(len, len, LETTER_POSITIONS.for_size(self.bytes));
         blocks
             .into_iter()
-            .flat_map(|(start, count)| lowest.iter().map(move |&to| (start..start + count, to)))
+            .flat_map(|block| plain_letters.iter().map(move |&to| LetterStep { block, to }))
             .collect()
     }
 
-    pub(super) fn plain(&self, (block, to): &(Range<usize>, u8)) -> Option<Vec<Vec<Word>>> {
+    pub(super) fn plain(&self, &LetterStep { block, to }: &LetterStep) -> Vec<Vec<Word>> {
         let mut lines = self.lines.clone();
         let letters = lines.iter_mut().flatten().filter(|word| is_string(word)).flatten();
-        letters.take(block.end).skip(block.start).for_each(|letter| *letter = (*letter).min(*to));
-        Some(lines)
+        for letter in letters.skip(block.start).take(block.count) {
+            *letter = (*letter).min(to);
+        }
+        lines
     }
 }
 

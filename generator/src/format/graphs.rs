@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::model::GraphRules;
-use crate::cuts::components::Components;
+use crate::components::Components;
 
 /// Why no graph has these counts.
 pub(super) fn obstacle(rules: GraphRules, vertices: usize, edges: usize) -> Option<String> {

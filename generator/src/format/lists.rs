@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::case::Range;
 use super::model::{Field, ListRules, Order};
+use super::parsed::Range;
 
 /// A list's description with every expression worked out.
 pub(super) struct Frame<'a> {

@@ -1,12 +1,12 @@
 //! The `input.fmt` language: a few lines that give a generator, a validator and a shrinker.
 
-mod case;
 mod draw;
 mod expr;
 mod graphs;
 mod lists;
 mod model;
 mod parse;
+mod parsed;
 mod read;
 mod shrink;
 mod walk;
@@ -55,8 +55,10 @@ impl Inputs for Described {
         if !(1..=self.max_size).contains(&seed.size) {
             return Err(SeedError::Size { size: seed.size, min: 1, max: self.max_size });
         }
-        let case = draw::generate(&self.format, shape, seed.size, Load::of(seed.n), &mut Rng::for_seed(seed));
-        case.map(|case| case.text)
+        let parsed =
+            draw::generate(&self.format, shape, seed.size, Load::of(seed.n), &mut Rng::for_seed(seed));
+        parsed
+            .map(|parsed| parsed.text)
             .map_err(|fault| SeedError::Unmet { line: fault.at.line, cause: fault.cause })
     }
 
@@ -66,7 +68,7 @@ impl Inputs for Described {
     }
 
     fn read(&self, pasted: &[u8]) -> Result<Vec<u8>, InputError> {
-        read::read(&self.format, pasted).map(|case| case.text)
+        read::read(&self.format, pasted).map(|parsed| parsed.text)
     }
 
     fn measure(&self, input: &[u8]) -> Measure {
@@ -74,11 +76,11 @@ impl Inputs for Described {
     }
 
     fn rank(&self, input: &[u8]) -> Vec<u64> {
-        read::read(&self.format, input).map_or_else(|_| vec![u64::MAX], |case| case.rank(&self.format))
+        read::read(&self.format, input).map_or_else(|_| vec![u64::MAX], |parsed| parsed.rank(&self.format))
     }
 
     fn passes(&self, input: &[u8]) -> Vec<Pass> {
-        let case = read::read(&self.format, input);
-        case.map(|case| shrink::passes(&self.format, &self.shapes, case)).unwrap_or_default()
+        let parsed = read::read(&self.format, input);
+        parsed.map(|parsed| shrink::passes(&self.format, &self.shapes, parsed)).unwrap_or_default()
     }
 }

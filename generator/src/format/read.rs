@@ -2,14 +2,14 @@
 
 use std::iter::Peekable;
 
-use super::case::{Case, Range};
 use super::lists::Frame;
 use super::model::{Field, FieldId, Form, Format, LineId, Place};
+use super::parsed::{ParsedInput, Range};
 use super::walk::{Fault, MAX_BYTES, Source, Walked, walk};
 use crate::InputError;
 use crate::text::{decode, quoted, words};
 
-pub(super) fn read(format: &Format, pasted: &[u8]) -> Result<Case, InputError> {
+pub(super) fn read(format: &Format, pasted: &[u8]) -> Result<ParsedInput, InputError> {
     let start = Place { line: 1, column: 1 };
     // UTF-16 takes two bytes a character.
     if pasted.len() > 2 * MAX_BYTES {
@@ -20,7 +20,7 @@ pub(super) fn read(format: &Format, pasted: &[u8]) -> Result<Case, InputError> {
         .zip(text.split('\n'))
         .flat_map(|(line, content)| words(content).map(move |(column, word)| (Place { line, column }, word)));
     let mut reader = Reader { format, words: all.peekable(), at: start, last_line: 0, cells: Vec::new() };
-    let case = walk(format, &mut reader).map_err(|fault| {
+    let parsed = walk(format, &mut reader).map_err(|fault| {
         let cell = fault.cell.and_then(|index| reader.cells.get(index));
         let at =
             cell.map_or(reader.at, |&[line, column]| Place { line: line as usize, column: column as usize });
@@ -28,7 +28,7 @@ pub(super) fn read(format: &Format, pasted: &[u8]) -> Result<Case, InputError> {
     })?;
     match reader.words.next() {
         Some((at, word)) => Err(at.error(format!("{} follows the end of the described input", quoted(word)))),
-        None => Ok(case),
+        None => Ok(parsed),
     }
 }
 

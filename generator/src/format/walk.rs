@@ -4,11 +4,11 @@
 
 use std::sync::Arc;
 
-use super::case::{Case, Item, Range};
 use super::expr::Expr;
 use super::graphs::{self, EdgeCheck};
 use super::lists::Frame;
 use super::model::{Domain, FieldId, Figure, Form, Format, Graph, LineId, List, Place, RepeatId, Step};
+use super::parsed::{Item, ParsedInput, Range};
 use crate::grid::Grid;
 
 pub(super) const MAX_BYTES: usize = 64 << 20;
@@ -82,24 +82,24 @@ pub(super) trait Source {
     }
 }
 
-pub(super) fn walk<S: Source>(format: &Format, source: &mut S) -> Walked<Case> {
+pub(super) fn walk<S: Source>(format: &Format, source: &mut S) -> Walked<ParsedInput> {
     let mut walk = Walk {
         format,
         source,
-        case: Case::default(),
+        parsed: ParsedInput::default(),
         values: vec![0; format.fields.len()],
         sums: vec![0; format.totals.len()],
         cost: 0,
         crowd: 1,
     };
     walk.block(&format.body)?;
-    Ok(walk.case)
+    Ok(walk.parsed)
 }
 
 struct Walk<'a, S> {
     format: &'a Format,
     source: &'a mut S,
-    case: Case,
+    parsed: ParsedInput,
     /// The latest value of each field.
     values: Vec<i128>,
     sums: Vec<i128>,
@@ -114,7 +114,7 @@ impl<S: Source> Walk<'_, S> {
             Step::Line(line) => self.line(*line),
             Step::Either(lines) => {
                 let line = self.source.branch(lines)?;
-                self.case.items.push(Item::Branch(line));
+                self.parsed.items.push(Item::Branch(line));
                 self.line(line)
             }
             Step::Repeat(repeat) => self.repeat(*repeat),
@@ -142,40 +142,40 @@ impl<S: Source> Walk<'_, S> {
         for left in (1..=count).rev() {
             self.crowd = crowd.saturating_mul(left);
             self.source.round(id)?;
-            self.case.items.push(Item::Round(id));
-            let first = self.case.items.len();
+            self.parsed.items.push(Item::Round(id));
+            let first = self.parsed.items.len();
             self.block(&repeat.body)?;
             if let Some((edges, base)) = &mut edges {
-                let ends = [0, 1].map(|end| (self.case.items[first + end].values()[0] - *base) as usize);
+                let ends = [0, 1].map(|end| (self.parsed.items[first + end].values()[0] - *base) as usize);
                 edges.add(ends).map_err(|cause| Fault::new(repeat.at, cause))?;
             }
         }
         self.crowd = crowd;
         self.source.done(id);
-        self.case.items.push(Item::Done(id));
+        self.parsed.items.push(Item::Done(id));
         edges.map_or(Ok(()), |(edges, _)| edges.finish()).map_err(|cause| Fault::new(repeat.at, cause))
     }
 
     fn line(&mut self, id: LineId) -> Walked<()> {
-        let (items, text) = (self.case.items.len(), self.case.text.len());
-        let (cells, cost) = (self.case.cells, self.cost);
+        let (items, text) = (self.parsed.items.len(), self.parsed.text.len());
+        let (cells, cost) = (self.parsed.cells, self.cost);
         let mut tries = 0;
         self.source.line();
         while let Err(fault) = self.try_line(id, tries) {
             tries += 1;
             // Before the first value nothing was chosen, so another try would end the same way.
-            if self.case.items.len() == items || !self.source.retry(tries) {
+            if self.parsed.items.len() == items || !self.source.retry(tries) {
                 return Err(fault);
             }
-            self.case.items.truncate(items);
-            self.case.text.truncate(text);
-            (self.case.cells, self.cost) = (cells, cost);
+            self.parsed.items.truncate(items);
+            self.parsed.text.truncate(text);
+            (self.parsed.cells, self.cost) = (cells, cost);
         }
         Ok(())
     }
 
     fn try_line(&mut self, id: LineId, tries: usize) -> Walked<()> {
-        let (line, start) = (&self.format.lines[id], self.case.text.len());
+        let (line, start) = (&self.format.lines[id], self.parsed.text.len());
         let mut has_line = true;
         for &id in &line.fields {
             let field = &self.format.fields[id];
@@ -183,15 +183,15 @@ impl<S: Source> Walk<'_, S> {
             match &field.form {
                 Form::Word => {
                     self.source.word(id)?;
-                    self.case.text.extend(field.name.bytes().chain([b' ']));
-                    self.case.cells += 1;
+                    self.parsed.text.extend(field.name.bytes().chain([b' ']));
+                    self.parsed.cells += 1;
                 }
                 Form::List(list) => has_line = self.list(id, list)?,
                 _ => self.number(id)?,
             }
         }
         if has_line {
-            end_line(&mut self.case.text, start);
+            end_line(&mut self.parsed.text, start);
         }
         let broken = |at: Place, text: &str| Fault::new(at, format!("the condition `{text}` does not hold"));
         for condition in &line.conditions {
@@ -229,11 +229,11 @@ impl<S: Source> Walk<'_, S> {
             return Err(Fault::new(field.at, cause));
         }
         self.values[id] = value.into();
-        self.case.items.push(Item::Number { field: id as u32, value, range });
+        self.parsed.items.push(Item::Number { field: id as u32, value, range });
         if !matches!(field.form, Form::Length) {
-            print(&mut self.case.text, &field.domain, value);
-            self.case.text.push(b' ');
-            self.case.cells += 1;
+            print(&mut self.parsed.text, &field.domain, value);
+            self.parsed.text.push(b' ');
+            self.parsed.cells += 1;
         }
         Ok(())
     }
@@ -272,7 +272,7 @@ impl<S: Source> Walk<'_, S> {
             return Err(Fault::new(at, cause));
         }
         let grid = Arc::new(Grid { rows, cols, cells: self.source.list(id, &frame)? });
-        self.case.items.push(Item::List { field: id as u32, grid: Arc::clone(&grid), range });
+        self.parsed.items.push(Item::List { field: id as u32, grid: Arc::clone(&grid), range });
         if let Some((cell, cause)) = frame.breach(&grid.cells) {
             return Err(Fault { cell: Some(cell), ..Fault::new(at, cause) });
         }
@@ -285,9 +285,9 @@ impl<S: Source> Walk<'_, S> {
                 _ => cells.sum(),
             };
         }
-        self.case.cells += grid.cells.len();
+        self.parsed.cells += grid.cells.len();
         for row in 0..rows {
-            let text = &mut self.case.text;
+            let text = &mut self.parsed.text;
             let start = text.len();
             for (col, &cell) in grid.cells[row * cols..][..cols].iter().enumerate() {
                 print(text, domain, cell);
@@ -327,7 +327,7 @@ impl<S: Source> Walk<'_, S> {
 
     fn charge(&mut self, cost: usize, at: Place) -> Walked<()> {
         self.cost = self.cost.saturating_add(cost);
-        let is_over = self.cost > MAX_COST || self.case.text.len() > MAX_BYTES;
+        let is_over = self.cost > MAX_COST || self.parsed.text.len() > MAX_BYTES;
         if is_over { Err(Fault::too_large(at)) } else { Ok(()) }
     }
 }

@@ -12,6 +12,13 @@ pub(crate) mod spots;
 
 pub(crate) use problem::GridInputs;
 
+/// How many ways there are to turn and mirror a grid. Symmetry 0 leaves it as it is.
+pub(crate) const SYMMETRIES: usize = 8;
+/// The bits of a symmetry.
+const MIRRORS: usize = 1;
+const TURNS_BY_HALF: usize = 2;
+pub(crate) const TRANSPOSES: usize = 4;
+
 /// A row and a column.
 pub(crate) type Cell = (usize, usize);
 
@@ -44,15 +51,15 @@ impl<T: Copy + PartialEq> Grid<T> {
         Self::from_fn(self.cols, self.rows, |r, c| self[(c, r)])
     }
 
-    /// One of the eight symmetries: bit 0 mirrors each row, bit 1 turns by a half, bit 2 transposes.
+    /// The grid under one of the [`SYMMETRIES`].
     pub(crate) fn turned(mut self, symmetry: usize) -> Self {
-        if symmetry & 1 != 0 {
+        if symmetry & MIRRORS != 0 {
             self.cells.chunks_exact_mut(self.cols).for_each(<[T]>::reverse);
         }
-        if symmetry & 2 != 0 {
+        if symmetry & TURNS_BY_HALF != 0 {
             self.cells.reverse();
         }
-        if symmetry & 4 != 0 { self.transposed() } else { self }
+        if symmetry & TRANSPOSES != 0 { self.transposed() } else { self }
     }
 
     /// Fills the part of a rectangle that lies inside the grid.

@@ -2,8 +2,8 @@
 
 use super::families::Terrain;
 use super::values::{Habit, even};
-use crate::format::case::Range;
 use crate::format::lists::Frame;
+use crate::format::parsed::Range;
 use crate::grid::corridors::{self, Route};
 use crate::grid::{Grid, shapes, spots};
 use crate::rng::Rng;

@@ -8,9 +8,9 @@ mod values;
 use self::families::{Pattern, SHAPES, Skeleton, Terrain, Theme};
 pub(super) use self::families::{Shape, shapes};
 use self::values::{Habit, even, reach};
-use super::case::{Case, Range};
 use super::lists::Frame;
 use super::model::{FieldId, Form, Format, Graph, LineId};
+use super::parsed::{ParsedInput, Range};
 use super::walk::{Fault, MAX_COST, Source, Walked, walk};
 use crate::Load;
 use crate::rng::Rng;
@@ -24,7 +24,13 @@ const MAX_WORK: usize = 2 * MAX_COST;
 /// The values that the tests of one input share.
 const ROOM_FOR_TESTS: usize = 1_000_000;
 
-pub(super) fn generate(format: &Format, shape: &Shape, size: u32, load: Load, rng: &mut Rng) -> Walked<Case> {
+pub(super) fn generate(
+    format: &Format,
+    shape: &Shape,
+    size: u32,
+    load: Load,
+    rng: &mut Rng,
+) -> Walked<ParsedInput> {
     let (mut cap, mut work, mut tries) = (size as usize, 0, 0);
     loop {
         // A shape can be at odds with a condition, as equal values are with `min(a) < max(a)`.
@@ -34,7 +40,7 @@ pub(super) fn generate(format: &Format, shape: &Shape, size: u32, load: Load, rn
         let lowered = if tries >= 8 && tries % 2 == 0 { rng.skewed(1, cap) } else { cap };
         let mut draw = Draw::new(format, rng, theme, lowered, load, work);
         let fault = match walk(format, &mut draw) {
-            Ok(case) => return Ok(case),
+            Ok(parsed) => return Ok(parsed),
             Err(fault) => fault,
         };
         (work, tries) = (draw.work, tries + 1);
@@ -50,7 +56,7 @@ pub(super) fn generate(format: &Format, shape: &Shape, size: u32, load: Load, rn
 }
 
 /// One try at a case of at most this size, for callers that can do without it.
-pub(super) fn attempt(format: &Format, shape: &Shape, size: usize, rng: &mut Rng) -> Option<Case> {
+pub(super) fn attempt(format: &Format, shape: &Shape, size: usize, rng: &mut Rng) -> Option<ParsedInput> {
     walk(format, &mut Draw::new(format, rng, shape.theme, size, Load::Free, MAX_WORK - 100_000)).ok()
 }
 

@@ -1,8 +1,8 @@
 //! Draws the plain values of one field: how large they are, and the pattern that they follow.
 
 use super::families::Pattern;
-use crate::format::case::Range;
 use crate::format::lists::Frame;
+use crate::format::parsed::Range;
 use crate::rng::Rng;
 
 /// Evenly from a range that is not empty.

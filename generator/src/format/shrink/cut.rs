@@ -6,15 +6,16 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::cuts::components::Components;
-use crate::format::case::Item;
+use crate::components::Components;
 use crate::format::expr::Expr;
-use crate::format::model::{Field, FieldId, Form, Format, Graph, RepeatId};
+use crate::format::model::{Field, FieldId, Form, Format, Graph, List, RepeatId};
+use crate::format::parsed::Item;
 use crate::grid::Grid;
+use crate::shrinking::Block;
 
 /// What becomes of values that point at or beyond the lost positions.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Manner {
+pub(super) enum Renumbering {
     /// They follow their elements, ranges close up, and a lost vertex merges into a neighbour.
     Merge,
     /// They follow their elements or step back, and a lost vertex takes its edges along.
@@ -23,15 +24,17 @@ pub(super) enum Manner {
     Keep,
 }
 
-pub(super) const MANNERS: [Manner; 3] = [Manner::Merge, Manner::Drop, Manner::Keep];
+impl Renumbering {
+    pub(super) const ALL: [Self; 3] = [Self::Merge, Self::Drop, Self::Keep];
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Cut {
     /// The index of the count among the items.
     pub(super) item: usize,
-    pub(super) start: usize,
-    pub(super) count: usize,
-    pub(super) manner: Manner,
+    /// The positions that go. The count falls by as many.
+    pub(super) lost: Block,
+    pub(super) renumbering: Renumbering,
 }
 
 /// The index of the latest value of the field in which `expr` is linear, with a factor of 1.
@@ -44,6 +47,7 @@ impl Cut {
     /// The edited items. They still need mending.
     pub(super) fn apply(self, format: &Format, items: &[Item]) -> Option<Vec<Item>> {
         let (id, _) = items[self.item].field()?;
+        // The count rules until its field comes again, in the next test.
         let is_next = |item: &Item| item.field().is_some_and(|(field, _)| field == id);
         let end =
             items[self.item + 1..].iter().position(is_next).map_or(items.len(), |at| self.item + 1 + at);
@@ -55,7 +59,7 @@ impl Cut {
             is_lost: vec![false; items.len()],
             heirs: None,
         };
-        edit.items[self.item].values_mut()[0] -= self.count as i64;
+        edit.items[self.item].values_mut()[0] -= self.lost.count as i64;
 
         let mut rounds: Vec<Vec<usize>> = vec![Vec::new(); format.repeats.len()];
         for (index, item) in items.iter().enumerate().take(end).skip(self.item + 1) {
@@ -68,21 +72,15 @@ impl Cut {
                 _ => {}
             }
         }
-        (self.item + 1..end).for_each(|index| edit.values(index));
+        for index in self.item + 1..end {
+            edit.values(index);
+        }
         let kept = edit.items.into_iter().zip(edit.is_lost).filter(|(_, is_lost)| !is_lost);
         Some(kept.map(|(item, _)| item).collect())
     }
-
-    fn contains(self, position: usize) -> bool {
-        (self.start..self.start + self.count).contains(&position)
-    }
-
-    /// The new number of a position that is not lost.
-    fn renumber(self, position: usize) -> usize {
-        if position >= self.start + self.count { position - self.count } else { position }
-    }
 }
 
+/// A cut in progress.
 struct Edit<'a> {
     format: &'a Format,
     cut: Cut,
@@ -99,11 +97,12 @@ impl Edit<'_> {
     fn lost(&self, length: &Expr, len: usize) -> Range<usize> {
         let Some(line) = length.linear().filter(|line| line.field == self.id) else { return 0..0 };
         let factor = line.factor as usize;
-        let count = self.cut.count.saturating_mul(factor).min(len);
-        let start = self.cut.start.saturating_mul(factor).saturating_sub((-line.offset).max(0) as usize);
-        start.min(len - count)..start.min(len - count) + count
+        let count = self.cut.lost.count.saturating_mul(factor).min(len);
+        let start = self.cut.lost.start.saturating_mul(factor).saturating_sub((-line.offset).max(0) as usize);
+        Block { start: start.min(len - count), count }.range()
     }
 
+    /// The offset, if `expr` is the count plus a constant.
     fn follows_count(&self, expr: &Expr) -> Option<i64> {
         expr.linear().filter(|line| line.field == self.id && line.factor == 1).map(|line| line.offset)
     }
@@ -125,90 +124,107 @@ impl Edit<'_> {
         }
     }
 
-    /// Returns how many edges went with the lost vertices.
+    /// Takes the lost vertices out of a graph. Returns how many edges went with them.
     fn vertices(&mut self, graph: &Graph, bounds: &[usize]) -> usize {
-        let (cut, rules) = (self.cut, graph.rules);
-        let ends = |items: &[Item], round: usize| {
-            [1, 2].map(|end| (items[round + end].values()[0] - graph.base) as usize)
-        };
-        let mut heirs = Components::default();
-        let mut is_merged = vec![false; bounds.len()];
-        if cut.manner == Manner::Merge || rules.is_forest() && rules.connected {
-            let mut order: Vec<usize> = (0..bounds.len() - 1).collect();
-            // The other way round, a lost vertex finds another neighbour.
-            if cut.manner == Manner::Drop {
-                order.reverse();
-            }
-            for edge in order {
-                let [a, b] = ends(&self.items, bounds[edge]).map(|end| heirs.root(end));
-                if a != b && (cut.contains(a) || cut.contains(b)) {
-                    if cut.contains(a) {
-                        heirs.attach(a, b)
-                    } else {
-                        heirs.attach(b, a)
-                    }
-                    is_merged[edge] = true;
-                }
-            }
-        }
-        let (mut seen, mut lost) = (HashSet::new(), 0);
+        let lost = self.cut.lost;
+        let rules = graph.rules;
+        let (mut heirs, is_merged) = self.merge_vertices(graph, bounds);
+        let mut seen = HashSet::new();
+        let mut lost_edges = 0;
         for (round, is_merged) in bounds.windows(2).zip(is_merged) {
-            let [a, b] = ends(&self.items, round[0]).map(|end| heirs.root(end));
+            let [a, b] = self.ends(graph, round[0]).map(|end| heirs.root(end));
             let is_barred = rules.no_loops && a == b || rules.no_repeats && !seen.insert(rules.key([a, b]));
-            if is_merged || is_barred || cut.contains(a) || cut.contains(b) {
+            if is_merged || is_barred || lost.contains(a) || lost.contains(b) {
                 self.is_lost[round[0]..round[1]].fill(true);
-                lost += 1;
+                lost_edges += 1;
             }
-            for (end, vertex) in [(1, a), (2, b)] {
-                self.items[round[0] + end].values_mut()[0] = graph.base + cut.renumber(vertex) as i64;
+            for (item, vertex) in end_items(round[0]).into_iter().zip([a, b]) {
+                self.items[item].values_mut()[0] = graph.base + lost.renumber(vertex) as i64;
             }
         }
         self.heirs.get_or_insert(heirs);
-        lost
+        lost_edges
     }
 
+    /// Which vertex each lost one merges into, and for each edge whether that uses it up.
+    fn merge_vertices(&self, graph: &Graph, bounds: &[usize]) -> (Components, Vec<bool>) {
+        let Cut { lost, renumbering, .. } = self.cut;
+        let mut heirs = Components::default();
+        let mut is_merged = vec![false; bounds.len() - 1];
+        // A tree has to stay connected, so its vertices always merge.
+        let is_tree = graph.rules.is_forest() && graph.rules.connected;
+        if renumbering == Renumbering::Merge || is_tree {
+            let mut order: Vec<usize> = (0..is_merged.len()).collect();
+            // The other way round, a lost vertex finds another neighbour.
+            if renumbering == Renumbering::Drop {
+                order.reverse();
+            }
+            for edge in order {
+                is_merged[edge] = heirs.merge_lost_end(self.ends(graph, bounds[edge]), &lost.range());
+            }
+        }
+        (heirs, is_merged)
+    }
+
+    fn ends(&self, graph: &Graph, round: usize) -> [usize; 2] {
+        end_items(round).map(|item| (self.items[item].values()[0] - graph.base) as usize)
+    }
+
+    /// Shortens one item if it is a list, and renumbers its values if they are positions.
     fn values(&mut self, index: usize) {
-        let Some((id, _)) = self.items[index].field().filter(|_| !self.is_lost[index]) else { return };
+        if self.is_lost[index] {
+            return;
+        }
+        let Some((id, _)) = self.items[index].field() else { return };
         let field = &self.format.fields[id];
-        if let (Some(list), Item::List { grid, .. }) = (field.list(), &self.items[index]) {
-            let rows = list.rows.as_ref().map_or(0..0, |rows| self.lost(rows, grid.rows));
-            let cols = self.lost(&list.cols, grid.cols);
-            let mut grid = Arc::clone(grid);
-            if list.rules.parents {
-                adopt_orphans(&mut Arc::make_mut(&mut grid).cells, field, &cols);
-            }
-            if let Item::List { grid: slot, .. } = &mut self.items[index] {
-                *slot = if rows.is_empty() && cols.is_empty() {
-                    grid
-                } else {
-                    Arc::new(without(&grid, rows, cols))
-                };
-            }
+        if let Some(list) = field.list() {
+            self.shorten(index, field, list);
             if list.rules.parents || list.rules.permutation {
                 return;
             }
         }
-        if self.cut.manner != Manner::Keep && !field.uses.size && !matches!(field.form, Form::End) {
+        if self.cut.renumbering != Renumbering::Keep && !field.uses.size && !matches!(field.form, Form::End) {
             self.positions(index, field);
+        }
+    }
+
+    fn shorten(&mut self, index: usize, field: &Field, list: &List) {
+        let Item::List { grid, .. } = &self.items[index] else { return };
+        let rows = list.rows.as_ref().map_or(0..0, |rows| self.lost(rows, grid.rows));
+        let cols = self.lost(&list.cols, grid.cols);
+        let Item::List { grid, .. } = &mut self.items[index] else { return };
+        if list.rules.parents {
+            adopt_orphans(&mut Arc::make_mut(grid).cells, field, &cols);
+        }
+        if !rows.is_empty() || !cols.is_empty() {
+            *grid = Arc::new(without(grid, rows, cols));
         }
     }
 
     /// Renumbers values whose upper bound is the count.
     fn positions(&mut self, index: usize, field: &Field) {
         let Some(offset) = self.follows_count(&field.domain.high) else { return };
-        let (cut, low) = (self.cut, field.domain.low.constant());
+        let cut = self.cut;
+        let low = field.domain.low.constant();
+        // Positions up to `n` count from 1, and those up to `n - 1` from 0 unless they start at 1.
         let base = i64::from(offset >= 0 || low == Some(1));
         // The right end of a range has the left one as its lower bound.
-        let steps_back = cut.manner == Manner::Drop || low.is_none();
+        let steps_back = cut.renumbering == Renumbering::Drop || low.is_none();
         for value in self.items[index].values_mut().iter_mut().filter(|value| **value >= base) {
             let position = (*value - base) as usize;
             let heir = self.heirs.as_mut().map_or(position, |heirs| heirs.root(position));
-            *value = match cut.contains(heir) {
-                true => base + cut.start as i64 - i64::from(steps_back),
-                false => base + cut.renumber(heir) as i64,
+            *value = if cut.lost.contains(heir) {
+                base + cut.lost.start as i64 - i64::from(steps_back)
+            } else {
+                base + cut.lost.renumber(heir) as i64
             };
         }
     }
+}
+
+/// The items that hold the ends of an edge follow the one that starts its round.
+fn end_items(round: usize) -> [usize; 2] {
+    [round + 1, round + 2]
 }
 
 /// In a list of parents, element `i` is vertex `i + 1`. The children of a lost vertex go to its parent.

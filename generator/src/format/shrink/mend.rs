@@ -1,13 +1,18 @@
 //! Turns edited values into a valid input: counts rule over lengths, and bounds over values.
 
-use crate::format::case::{Item, Range};
 use crate::format::lists::Frame;
 use crate::format::model::{FieldId, Format, LineId, RepeatId};
+use crate::format::parsed::{Item, Range};
 use crate::format::walk::{Fault, Source, Walked, walk};
+
+/// A list may gain a little, as when a grid is turned, but no proposal is much larger than its origin.
+const MAX_GROWTH_FACTOR: usize = 2;
+/// Lets a tiny list grow too.
+const GROWTH_MARGIN: usize = 16;
 
 /// The exact form, unless a rule stays broken.
 pub(super) fn mend(format: &Format, items: &[Item]) -> Option<Vec<u8>> {
-    walk(format, &mut Mender(items.iter())).ok().map(|case| case.text)
+    walk(format, &mut Mender(items.iter())).ok().map(|parsed| parsed.text)
 }
 
 struct Mender<'a>(std::slice::Iter<'a, Item>);
@@ -20,8 +25,7 @@ impl Source for Mender<'_> {
 
     fn list(&mut self, _: FieldId, frame: &Frame) -> Walked<Vec<i64>> {
         let Some(Item::List { grid, .. }) = self.0.next() else { return Err(Fault::default()) };
-        // A list may gain a little, as when a grid is turned, but no proposal is much larger than its origin.
-        if frame.len() > 2 * grid.cells.len() + 16 {
+        if frame.len() > MAX_GROWTH_FACTOR * grid.cells.len() + GROWTH_MARGIN {
             return Err(Fault::default());
         }
         let mut cells = Vec::with_capacity(frame.len());

@@ -82,7 +82,7 @@ impl Item {
 
 /// A valid input.
 #[derive(Default)]
-pub(super) struct Case {
+pub(super) struct ParsedInput {
     pub(super) items: Vec<Item>,
     /// The exact form.
     pub(super) text: Vec<u8>,
@@ -90,7 +90,7 @@ pub(super) struct Case {
     pub(super) cells: usize,
 }
 
-impl Case {
+impl ParsedInput {
     fn sizes(&self, format: &Format) -> impl Iterator<Item = u64> {
         self.items.iter().filter_map(|item| match *item {
             Item::Number { field, value, .. } if format.fields[field as usize].uses.size => {

@@ -1,4 +1,6 @@
-//! Which vertices have been joined.
+//! Keeps track of which vertices have been joined, to check a graph or to merge the vertices that a cut loses.
+
+use std::ops::Range;
 
 /// Disjoint sets of vertices. It grows with the vertices that it meets, not with a claimed count.
 #[derive(Default)]
@@ -19,5 +21,21 @@ impl Components {
     pub(crate) fn attach(&mut self, child: usize, parent: usize) {
         self.parents.extend(self.parents.len() as u32..=child.max(parent) as u32);
         self.parents[child] = parent as u32;
+    }
+
+    /// Merges a `lost` end of an edge into the other end. Returns whether it did, which uses up the edge.
+    pub(crate) fn merge_lost_end(&mut self, ends: [usize; 2], lost: &Range<usize>) -> bool {
+        let [a, b] = ends.map(|end| self.root(end));
+        if a == b {
+            return false;
+        }
+        if lost.contains(&a) {
+            self.attach(a, b);
+        } else if lost.contains(&b) {
+            self.attach(b, a);
+        } else {
+            return false;
+        }
+        true
     }
 }
