@@ -1,4 +1,4 @@
-//! The random source. Released case seeds depend on every line here, so none of it may change.
+//! The random source. Released case seeds depend on every line here: add, never change.
 //!
 //! `rand` keeps the values of its sampling functions only across patch releases, so these are our own,
 //! on raw ChaCha8 words and without floats.
@@ -50,6 +50,18 @@ impl Rng {
 
     pub(crate) fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())]
+    }
+
+    /// One of the choices, each as likely as its weight. Seeds depend on their order too.
+    pub(crate) fn weighted<T: Copy>(&mut self, choices: &[(T, usize)]) -> T {
+        let mut ticket = self.below(choices.iter().map(|&(_, weight)| weight).sum());
+        for &(choice, weight) in choices {
+            if ticket < weight {
+                return choice;
+            }
+            ticket -= weight;
+        }
+        unreachable!("a ticket is below the sum of the weights")
     }
 
     pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {

@@ -115,7 +115,8 @@ impl Frame<'_> {
         let mut floor = i128::from(self.range.low);
         for (left, (value, index)) in (0..cells.len() as i128).rev().zip(order) {
             let value = i128::from(value).max(floor).min(i128::from(self.range.high) - left);
-            (cells[index], floor) = (value as i64, value + 1);
+            cells[index] = value as i64;
+            floor = value + 1;
         }
     }
 

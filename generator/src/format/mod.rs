@@ -1,4 +1,6 @@
-//! The `input.fmt` language: a few lines that give a generator, a validator and a shrinker.
+//! Turns an `input.fmt` description into a generator, a validator and a shrinker.
+//!
+//! `parse` builds the `model`, and `walk` follows it. The values come from `read`, `draw` or `shrink`.
 
 mod draw;
 mod expr;
@@ -7,6 +9,7 @@ mod lists;
 mod model;
 mod parse;
 mod parsed;
+mod print;
 mod read;
 mod shrink;
 mod walk;

@@ -112,8 +112,14 @@ pub(super) struct Field {
     pub(super) form: Form,
     pub(super) domain: Domain,
     pub(super) uses: Uses,
-    /// Lower and upper bounds that follow from later lines. They guide a choice and decide nothing.
-    pub(super) hints: [Vec<Expr>; 2],
+    pub(super) hints: Hints,
+}
+
+/// Bounds on a number that follow from later lines. They guide a choice and decide nothing.
+#[derive(Default)]
+pub(super) struct Hints {
+    pub(super) lows: Vec<Expr>,
+    pub(super) highs: Vec<Expr>,
 }
 
 /// What later lines do with a number.
@@ -131,6 +137,14 @@ pub(super) struct Uses {
     pub(super) bound: bool,
     /// It is the first factor of a bounded product, and this is the bound's square root.
     pub(super) root: Option<i64>,
+}
+
+impl Uses {
+    /// A length is always a size too.
+    pub(super) fn set_length(&mut self) {
+        self.size = true;
+        self.length = true;
+    }
 }
 
 pub(super) enum Form {
@@ -234,11 +248,13 @@ impl Format {
         for (id, field) in self.fields.iter().enumerate() {
             if matches!(field.form, Form::Number | Form::Length) {
                 let limits = self.totals.iter().filter(|total| total.term == Expr::Value(id));
-                let highs = field.hints[1].iter().chain(limits.map(|total| &total.limit));
+                let highs = field.hints.highs.iter().chain(limits.map(|total| &total.limit));
                 let high = field.domain.high.extent(&extents)[1];
                 let high = highs.map(|hint| hint.extent(&extents)[1]).fold(high, i64::min);
                 extents[id] = [field.domain.low.extent(&extents)[0], high];
-                greatest = if field.uses.size { greatest.max(high) } else { greatest };
+                if field.uses.size {
+                    greatest = greatest.max(high);
+                }
             }
         }
         greatest

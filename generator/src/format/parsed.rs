@@ -80,7 +80,7 @@ impl Item {
     }
 }
 
-/// A valid input.
+/// A valid input, both as values and as text.
 #[derive(Default)]
 pub(super) struct ParsedInput {
     pub(super) items: Vec<Item>,
@@ -113,6 +113,7 @@ impl ParsedInput {
         let values = self.items.iter().filter(is_printed).flat_map(Item::values);
         let weight: u128 =
             values.map(|&value| 2 * u128::from(value.unsigned_abs()) + u128::from(value < 0)).sum();
+        // The weight takes two keys, its high half first.
         vec![
             self.cells as u64,
             self.sizes(format).fold(0, u64::saturating_add),

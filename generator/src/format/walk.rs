@@ -7,15 +7,16 @@ use std::sync::Arc;
 use super::expr::Expr;
 use super::graphs::{self, EdgeCheck};
 use super::lists::Frame;
-use super::model::{Domain, FieldId, Figure, Form, Format, Graph, LineId, List, Place, RepeatId, Step};
+use super::model::{FieldId, Figure, Form, Format, Graph, Hints, LineId, List, Place, RepeatId, Step};
 use super::parsed::{Item, ParsedInput, Range};
+use super::print::{end_line, print_row, print_value};
 use crate::grid::Grid;
 
 pub(super) const MAX_BYTES: usize = 64 << 20;
 /// Bounds memory and time. A cell of a list costs 1.
 pub(super) const MAX_COST: usize = 25_000_000;
 /// The cost of a value outside a list, and of a round.
-const ITEM_COST: usize = 4;
+pub(super) const ITEM_COST: usize = 4;
 /// For this many tries a line must leave the later rounds their share of a bounded sum.
 const FAIR_TRIES: usize = 40;
 const NO_RESULT: &str = "an expression overflows or divides by zero";
@@ -34,6 +35,10 @@ pub(super) struct Fault {
 impl Fault {
     pub(super) fn new(at: Place, cause: impl Into<String>) -> Self {
         Self { at, cause: cause.into(), ..Self::default() }
+    }
+
+    fn broken(at: Place, condition: &str) -> Self {
+        Self::new(at, format!("the condition `{condition}` does not hold"))
     }
 
     fn too_large(at: Place) -> Self {
@@ -108,6 +113,15 @@ struct Walk<'a, S> {
     crowd: usize,
 }
 
+/// How far a walk had come at the start of a line.
+#[derive(Clone, Copy)]
+struct Checkpoint {
+    items: usize,
+    bytes: usize,
+    cells: usize,
+    cost: usize,
+}
+
 impl<S: Source> Walk<'_, S> {
     fn block(&mut self, steps: &[Step]) -> Walked<()> {
         steps.iter().try_for_each(|step| match step {
@@ -136,7 +150,9 @@ impl<S: Source> Walk<'_, S> {
             edges = Some((EdgeCheck::new(graph.rules, vertices), graph.base));
         }
         for (sum, total) in self.sums.iter_mut().zip(&self.format.totals) {
-            *sum = if total.over == id { 0 } else { *sum };
+            if total.over == id {
+                *sum = 0;
+            }
         }
         let crowd = self.crowd;
         for left in (1..=count).rev() {
@@ -157,25 +173,35 @@ impl<S: Source> Walk<'_, S> {
     }
 
     fn line(&mut self, id: LineId) -> Walked<()> {
-        let (items, text) = (self.parsed.items.len(), self.parsed.text.len());
-        let (cells, cost) = (self.parsed.cells, self.cost);
+        let start = self.checkpoint();
         let mut tries = 0;
         self.source.line();
         while let Err(fault) = self.try_line(id, tries) {
             tries += 1;
             // Before the first value nothing was chosen, so another try would end the same way.
-            if self.parsed.items.len() == items || !self.source.retry(tries) {
+            if self.parsed.items.len() == start.items || !self.source.retry(tries) {
                 return Err(fault);
             }
-            self.parsed.items.truncate(items);
-            self.parsed.text.truncate(text);
-            (self.parsed.cells, self.cost) = (cells, cost);
+            self.roll_back(start);
         }
         Ok(())
     }
 
+    fn checkpoint(&self) -> Checkpoint {
+        let ParsedInput { items, text, cells } = &self.parsed;
+        Checkpoint { items: items.len(), bytes: text.len(), cells: *cells, cost: self.cost }
+    }
+
+    fn roll_back(&mut self, to: Checkpoint) {
+        self.parsed.items.truncate(to.items);
+        self.parsed.text.truncate(to.bytes);
+        self.parsed.cells = to.cells;
+        self.cost = to.cost;
+    }
+
     fn try_line(&mut self, id: LineId, tries: usize) -> Walked<()> {
-        let (line, start) = (&self.format.lines[id], self.parsed.text.len());
+        let line = &self.format.lines[id];
+        let start = self.parsed.text.len();
         let mut has_line = true;
         for &id in &line.fields {
             let field = &self.format.fields[id];
@@ -193,19 +219,23 @@ impl<S: Source> Walk<'_, S> {
         if has_line {
             end_line(&mut self.parsed.text, start);
         }
-        let broken = |at: Place, text: &str| Fault::new(at, format!("the condition `{text}` does not hold"));
         for condition in &line.conditions {
             if self.eval(&condition.holds, condition.at)? == 0 {
-                return Err(broken(condition.at, &condition.text));
+                return Err(Fault::broken(condition.at, &condition.text));
             }
         }
+        self.add_to_sums(id, tries)
+    }
+
+    /// Adds a line to the bounded sums that it is part of, or to none if one of them has no room.
+    fn add_to_sums(&mut self, id: LineId, tries: usize) -> Walked<()> {
         let is_fair = S::INVENTS && tries < FAIR_TRIES;
         let totals = self.format.totals.iter().enumerate().filter(|(_, total)| total.line == id);
         for (index, total) in totals.clone() {
             let room = self.eval(&total.limit, total.at)?.saturating_sub(self.sums[index]);
             let room = if is_fair { room.min((room / self.crowd as i128).max(1)) } else { room };
             if self.eval(&total.term, total.at)? > room {
-                return Err(broken(total.at, &total.text));
+                return Err(Fault::broken(total.at, &total.text));
             }
         }
         for (index, total) in totals {
@@ -231,7 +261,7 @@ impl<S: Source> Walk<'_, S> {
         self.values[id] = value.into();
         self.parsed.items.push(Item::Number { field: id as u32, value, range });
         if !matches!(field.form, Form::Length) {
-            print(&mut self.parsed.text, &field.domain, value);
+            print_value(&mut self.parsed.text, &field.domain, value);
             self.parsed.text.push(b' ');
             self.parsed.cells += 1;
         }
@@ -240,14 +270,17 @@ impl<S: Source> Walk<'_, S> {
 
     /// The part of a range that later lines will accept, as far as that is known.
     fn hinted(&self, id: FieldId, mut range: Range) -> Range {
-        let [lows, highs] = &self.format.fields[id].hints;
+        let Hints { lows, highs } = &self.format.fields[id].hints;
         for low in lows.iter().filter_map(|low| low.eval(&self.values)) {
             range.low = range.clamp(low);
         }
         for high in highs.iter().filter_map(|high| high.eval(&self.values)) {
             range.high = range.clamp(high);
         }
-        let totals = self.format.totals.iter().zip(&self.sums).filter(|_| S::INVENTS);
+        if !S::INVENTS {
+            return range;
+        }
+        let totals = self.format.totals.iter().zip(&self.sums);
         for (total, &sum) in totals.filter(|(total, _)| total.term == Expr::Value(id)) {
             let room = total.limit.eval(&self.values).unwrap_or(0).saturating_sub(sum);
             range.high = range.clamp(room / self.crowd as i128);
@@ -276,6 +309,22 @@ impl<S: Source> Walk<'_, S> {
         if let Some((cell, cause)) = frame.breach(&grid.cells) {
             return Err(Fault { cell: Some(cell), ..Fault::new(at, cause) });
         }
+        self.note_figures(list, &grid);
+        self.parsed.cells += grid.cells.len();
+        for row in 0..rows {
+            let text = &mut self.parsed.text;
+            let start = text.len();
+            print_row(text, domain, &list.rules, &grid.cells[row * cols..][..cols]);
+            if row + 1 < rows {
+                end_line(text, start);
+            }
+            self.check_limits(at)?;
+        }
+        Ok(rows > 0 && (cols > 0 || !list.rules.lines))
+    }
+
+    /// Works out the figures about a list that later expressions use.
+    fn note_figures(&mut self, list: &List, grid: &Grid<i64>) {
         for &id in &list.figures {
             let cells = grid.cells.iter().map(|&cell| i128::from(cell));
             self.values[id] = match self.format.fields[id].form {
@@ -285,24 +334,6 @@ impl<S: Source> Walk<'_, S> {
                 _ => cells.sum(),
             };
         }
-        self.parsed.cells += grid.cells.len();
-        for row in 0..rows {
-            let text = &mut self.parsed.text;
-            let start = text.len();
-            for (col, &cell) in grid.cells[row * cols..][..cols].iter().enumerate() {
-                print(text, domain, cell);
-                if list.rules.lines && col + 1 < cols {
-                    text.push(b'\n');
-                } else if list.rules.spaced || col + 1 == cols {
-                    text.push(b' ');
-                }
-            }
-            if row + 1 < rows {
-                end_line(text, start);
-            }
-            self.charge(0, at)?;
-        }
-        Ok(rows > 0 && (cols > 0 || !list.rules.lines))
     }
 
     fn eval(&self, expr: &Expr, at: Place) -> Walked<i128> {
@@ -327,30 +358,11 @@ impl<S: Source> Walk<'_, S> {
 
     fn charge(&mut self, cost: usize, at: Place) -> Walked<()> {
         self.cost = self.cost.saturating_add(cost);
+        self.check_limits(at)
+    }
+
+    fn check_limits(&self, at: Place) -> Walked<()> {
         let is_over = self.cost > MAX_COST || self.parsed.text.len() > MAX_BYTES;
         if is_over { Err(Fault::too_large(at)) } else { Ok(()) }
     }
-}
-
-/// Every word is followed by a space, and the last one's gives way to the line's end.
-fn end_line(text: &mut Vec<u8>, start: usize) {
-    if text.len() > start && text.last() == Some(&b' ') {
-        text.pop();
-    }
-    text.push(b'\n');
-}
-
-fn print(text: &mut Vec<u8>, domain: &Domain, value: i64) {
-    if let Some(letters) = &domain.letters {
-        return text.push(letters[value as usize]);
-    }
-    if value < 0 {
-        text.push(b'-');
-    }
-    let (start, mut rest) = (text.len(), value.unsigned_abs());
-    while rest > 0 || text.len() == start {
-        text.push(b'0' + (rest % 10) as u8);
-        rest /= 10;
-    }
-    text[start..].reverse();
 }

@@ -7,6 +7,18 @@ use crate::grid::corridors::Route;
 use crate::grid::{Cell, spots};
 use crate::rng::Rng;
 
+/// With up to so many sites, any number of fluids has few placements.
+const FEW_SITES: usize = 5;
+
+/// How many of the sites get a fluid.
+#[derive(Clone, Copy)]
+enum Fluids {
+    All,
+    Two,
+    Any,
+}
+
+/// How many sites a garden has, and how many fluids of each colour.
 #[derive(Clone, Copy)]
 pub(super) struct Stock {
     sites: usize,
@@ -24,14 +36,16 @@ impl Stock {
             return Self { sites: most, greens, reds };
         }
         let sites = if load == Load::Light && !rng.one_in(8) {
-            rng.skewed(2, most.min(5))
+            rng.skewed(2, most.min(FEW_SITES))
         } else {
             rng.between(2, most)
         };
-        let fluids = match rng.below(if load == Load::Light && sites > 5 { 2 } else { 4 }) {
-            0 => sites,
-            1 => 2,
-            _ => rng.between(2, sites),
+        // Only the two extremes keep the placements few among many sites.
+        let any_weight = if load == Load::Light && sites > FEW_SITES { 0 } else { 2 };
+        let fluids = match rng.weighted(&[(Fluids::All, 1), (Fluids::Two, 1), (Fluids::Any, any_weight)]) {
+            Fluids::All => sites,
+            Fluids::Two => 2,
+            Fluids::Any => rng.between(2, sites),
         };
         Self::split(rng, sites, fluids)
     }
@@ -70,7 +84,7 @@ pub(super) enum Sowing {
 impl Sowing {
     pub(super) fn any(rng: &mut Rng) -> Self {
         use Sowing::{Ends, Far, Near, OneEnd, Scattered, Varied};
-        rng.pick(&[Scattered, Scattered, Varied, Far, Near, Ends, Ends, OneEnd])
+        rng.weighted(&[(Scattered, 2), (Varied, 1), (Far, 1), (Near, 1), (Ends, 2), (OneEnd, 1)])
     }
 }
 

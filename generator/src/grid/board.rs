@@ -6,6 +6,11 @@ use super::Grid;
 use crate::Load;
 use crate::rng::Rng;
 
+/// The search for the end of a header stops here. No valid one comes near it.
+const MAX_HEADER_BYTES: usize = 32;
+/// More than any side has, and too few to overflow.
+const MAX_DIGITS: usize = 7;
+
 /// One input: the grid as its characters, and the header's numbers after the two sides.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Board {
@@ -81,7 +86,9 @@ impl Rules {
     }
 
     pub(crate) fn print(&self, Board { grid, numbers }: &Board) -> Vec<u8> {
-        let mut text = Vec::with_capacity(24 + grid.cells.len() * (1 + usize::from(self.spaced)) + grid.rows);
+        let mut text = Vec::with_capacity(
+            MAX_HEADER_BYTES + grid.cells.len() * (1 + usize::from(self.spaced)) + grid.rows,
+        );
         for &number in [grid.rows, grid.cols].iter().chain(numbers) {
             let digits = number.max(1).ilog10() + 1;
             text.extend((0..digits).rev().map(|place| b'0' + (number / 10usize.pow(place) % 10) as u8));
@@ -146,10 +153,11 @@ impl Rules {
 
 /// The numbers on the first line of an input in exact form, and the text after that line.
 pub(crate) fn split_header(input: &[u8]) -> Option<(impl Iterator<Item = Option<usize>>, &[u8])> {
-    let end = input.iter().take(32).position(|&byte| byte == b'\n')?;
+    let end = input.iter().take(MAX_HEADER_BYTES).position(|&byte| byte == b'\n')?;
     let number = |word: &[u8]| -> Option<usize> {
-        let plain =
-            matches!(word, [b'1'..=b'9', ..]) && word.len() < 8 && word.iter().all(u8::is_ascii_digit);
+        let plain = matches!(word, [b'1'..=b'9', ..])
+            && word.len() <= MAX_DIGITS
+            && word.iter().all(u8::is_ascii_digit);
         plain.then(|| word.iter().fold(0, |value, digit| value * 10 + usize::from(digit - b'0')))
     };
     Some((input[..end].split(|&byte| byte == b' ').map(number), &input[end + 1..]))

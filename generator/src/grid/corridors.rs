@@ -43,10 +43,13 @@ pub(crate) fn spiral(rows: usize, cols: usize, pitch: usize) -> Route {
     for leg in 0.. {
         let (r, c) = turns[turns.len() - 1];
         let length = if leg % 2 == 0 { &mut down } else { &mut across };
-        turns.push(
-            [(r + *length, c), (r, c.wrapping_sub(*length)), (r.wrapping_sub(*length), c), (r, c + *length)]
-                [leg % 4],
-        );
+        // Down, left, up and right, in turn.
+        turns.push(match leg % 4 {
+            0 => (r + *length, c),
+            1 => (r, c.wrapping_sub(*length)),
+            2 => (r.wrapping_sub(*length), c),
+            _ => (r, c + *length),
+        });
         if *length < pitch {
             break;
         }
@@ -66,10 +69,14 @@ pub(crate) fn maze(rng: &mut Rng, rows: usize, cols: usize, pitch: usize) -> Rou
     let mut mask = Grid::filled(rows, cols, false);
     let mut visited = Grid::filled(rows.div_ceil(pitch), cols.div_ceil(pitch), false);
     let scaled = |(r, c): Cell| -> Cell { (r * pitch, c * pitch) };
-    let (mut path, mut deepest): (Vec<Cell>, (usize, Cell)) = (vec![(0, 0)], (0, (0, 0)));
-    (visited[(0, 0)], mask[(0, 0)]) = (true, true);
+    let mut path: Vec<Cell> = vec![(0, 0)];
+    // The length of the longest path so far, and its last cell.
+    let mut deepest: (usize, Cell) = (0, (0, 0));
+    visited[(0, 0)] = true;
+    mask[(0, 0)] = true;
     while let Some(&at) = path.last() {
-        let (mut ways, mut count) = ([at; 4], 0);
+        let mut ways = [at; 4];
+        let mut count = 0;
         for way in visited.sides(at).filter(|&way| !visited[way]) {
             ways[count] = way;
             count += 1;

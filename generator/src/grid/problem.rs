@@ -4,12 +4,14 @@ use std::sync::{Arc, OnceLock};
 
 use super::board::{Board, Frame, Rules, Shape, split_header};
 use super::enumerate::Enumeration;
-use super::{read, shrink};
+use super::{SYMMETRIES, read, shrink};
 use crate::rng::Rng;
 use crate::{CaseSeed, Family, InputError, Inputs, Kind, Load, Measure, Pass, SeedError, Sizing};
 
 const TINY: &str = "tiny";
 const UNIFORM: &str = "uniform";
+/// The shorter side of a thin grid, which is cheap to run however long it is.
+const MAX_THIN_SIDE: usize = 9;
 
 pub(crate) struct GridInputs {
     rules: &'static Rules,
@@ -40,14 +42,16 @@ impl GridInputs {
         let min = *self.rules.sides.start();
         let short = match load {
             Load::Heavy => size,
-            Load::Light if rng.one_in(self.rules.light_is_thin_one_in) => rng.skewed(min, size.min(9)),
+            Load::Light if rng.one_in(self.rules.light_is_thin_one_in) => {
+                rng.skewed(min, size.min(MAX_THIN_SIDE))
+            }
             _ if rng.one_in(4) => (size - rng.below(2)).max(min),
             _ => rng.between(min, size),
         };
         let short = if short > shape.width { rng.between(min, shape.width) } else { short };
         let (rows, cols) = if rng.one_in(2) { (short, size) } else { (size, short) };
         let Board { grid, numbers } = (shape.draw)(rng, Frame { rows, cols, load });
-        Board { grid: grid.turned(rng.below(8)), numbers }
+        Board { grid: grid.turned(rng.below(SYMMETRIES)), numbers }
     }
 }
 

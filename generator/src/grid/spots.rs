@@ -4,6 +4,9 @@ use super::shapes::Mask;
 use super::{Cell, Grid};
 use crate::rng::Rng;
 
+/// Enough to find open ground in all but nearly solid grids.
+const TRIES_FOR_OPEN: usize = 30;
+
 pub(crate) fn anywhere<T>(rng: &mut Rng, grid: &Grid<T>) -> Cell {
     (rng.below(grid.rows), rng.below(grid.cols))
 }
@@ -35,7 +38,7 @@ pub(crate) fn near<T>(rng: &mut Rng, grid: &Grid<T>, (r, c): Cell, reach: usize)
 
 /// An open cell if a few tries find one.
 pub(crate) fn open(rng: &mut Rng, mask: &Mask) -> Cell {
-    let found = (0..30).map(|_| anywhere(rng, mask)).find(|&at| mask[at]);
+    let found = (0..TRIES_FOR_OPEN).map(|_| anywhere(rng, mask)).find(|&at| mask[at]);
     found.unwrap_or_else(|| anywhere(rng, mask))
 }
 

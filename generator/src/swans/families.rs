@@ -41,17 +41,35 @@ fn lake(mask: &Mask, [first, second]: [Cell; 2]) -> Board {
     Board { grid, numbers: Vec::new() }
 }
 
-/// Half the time the route's ends, else any kind of place. A heavy case nearly always gets the ends.
+/// Where the two swans go.
+#[derive(Clone, Copy)]
+enum Placing {
+    Varied,
+    InWater,
+    OneAtAnEnd,
+    Close,
+    AtTheEnds,
+}
+
+/// Half the time the route's ends, else any kind of place. A heavy case mostly gets the ends.
 fn swans(rng: &mut Rng, Route { mask, ends }: &Route, load: Load) -> [Cell; 2] {
-    match rng.below(if load == Load::Heavy { 20 } else { 10 }) {
-        0 | 1 => [spots::varied(rng, mask), spots::varied(rng, mask)],
-        2 => [spots::open(rng, mask), spots::open(rng, mask)],
-        3 => [rng.pick(ends), spots::varied(rng, mask)],
-        4 => {
-            let (first, reach) = (spots::varied(rng, mask), rng.skewed(1, 12));
+    let placings = [
+        (Placing::Varied, 2),
+        (Placing::InWater, 1),
+        (Placing::OneAtAnEnd, 1),
+        (Placing::Close, 1),
+        (Placing::AtTheEnds, if load == Load::Heavy { 15 } else { 5 }),
+    ];
+    match rng.weighted(&placings) {
+        Placing::Varied => [spots::varied(rng, mask), spots::varied(rng, mask)],
+        Placing::InWater => [spots::open(rng, mask), spots::open(rng, mask)],
+        Placing::OneAtAnEnd => [rng.pick(ends), spots::varied(rng, mask)],
+        Placing::Close => {
+            let first = spots::varied(rng, mask);
+            let reach = rng.skewed(1, 12);
             [first, spots::near(rng, mask, first, reach)]
         }
-        _ => *ends,
+        Placing::AtTheEnds => *ends,
     }
 }
 
@@ -68,19 +86,27 @@ fn settle(rng: &mut Rng, mut route: Route, load: Load) -> Board {
     lake(&route.mask, swans)
 }
 
+/// The ice inside a channel.
+#[derive(Clone, Copy)]
+enum Frost {
+    SteppingStones,
+    Plugs,
+    None,
+}
+
 /// A channel that may be plugged, or frozen down to stepping stones, but stays quicker than its walls.
 fn channel(rng: &mut Rng, frame: Frame, draw: impl FnOnce(&mut Rng, usize) -> Route) -> Board {
     let pitch = rng.skewed(2, (frame.rows.max(frame.cols) / 2).min(16));
     let mut route = draw(rng, pitch);
-    match rng.below(4) {
-        0 => thin_out(&mut route.mask, rng.between(2, pitch.saturating_sub(2))),
-        1 => {
+    match rng.weighted(&[(Frost::SteppingStones, 1), (Frost::Plugs, 1), (Frost::None, 2)]) {
+        Frost::SteppingStones => thin_out(&mut route.mask, rng.between(2, pitch.saturating_sub(2))),
+        Frost::Plugs => {
             for _ in 0..rng.between(1, 3) {
                 let at = spots::open(rng, &route.mask);
                 route.mask.fill_diamond(at, rng.between(0, pitch.saturating_sub(4) / 2), false);
             }
         }
-        _ => {}
+        Frost::None => {}
     }
     settle(rng, route, frame.load)
 }

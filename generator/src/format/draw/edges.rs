@@ -62,7 +62,11 @@ pub(super) fn edges(
 }
 
 fn flip_some(rng: &mut Rng, edges: &mut [[usize; 2]]) {
-    edges.iter_mut().filter(|_| rng.one_in(2)).for_each(|edge| edge.reverse());
+    for edge in edges {
+        if rng.one_in(2) {
+            edge.reverse();
+        }
+    }
 }
 
 /// Edges that may not run both ways run upwards, which keeps a directed graph free of cycles.

@@ -17,6 +17,7 @@ pub(super) enum Pattern {
     Palindrome,
 }
 
+/// The tree on which a family builds a graph.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Skeleton {
     Random,
@@ -27,6 +28,7 @@ pub(super) enum Skeleton {
     Dense,
 }
 
+/// What a family does to the cells of a grid.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Terrain {
     Noise,
@@ -42,6 +44,7 @@ pub(super) enum Terrain {
     Maze,
 }
 
+/// The part of an input that a family shapes, and how.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Theme {
     Uniform,

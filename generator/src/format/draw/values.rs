@@ -5,33 +5,65 @@ use crate::format::lists::Frame;
 use crate::format::parsed::Range;
 use crate::rng::Rng;
 
+/// Up to this size, a brute force can still judge an input if its values are small too.
+pub(super) const SMALL_SIZE: usize = 30;
+pub(super) const UNLIMITED_REACH: u64 = u64::MAX;
+/// The least reaches are up to this, and make nearly every value a tie.
+const TINY_REACH: usize = 4;
+/// How far below their upper bound the largest values may be.
+const NEAR_BOUND: usize = 10;
+
 /// Evenly from a range that is not empty.
 pub(super) fn even(rng: &mut Rng, range: Range) -> i64 {
-    let offset = (u128::from(rng.word()) * range.count() as u128) >> 64;
+    at_fraction(range, rng.word())
+}
+
+/// The value that lies `fraction` out of 2^64 of the way through a range.
+fn at_fraction(range: Range, fraction: u64) -> i64 {
+    let offset = (u128::from(fraction) * range.count() as u128) >> u64::BITS;
     range.clamp(i128::from(range.low) + offset as i128)
+}
+
+pub(super) fn draw_favourites(rng: &mut Rng) -> [u64; 3] {
+    [rng.word(), rng.word(), rng.word()]
 }
 
 /// A bound, zero, or a neighbour of one of them.
 fn extreme(rng: &mut Rng, range: Range) -> i64 {
-    let anchor = rng.pick(&[range.low, range.low, range.high, range.high, 0]);
-    range.clamp(i128::from(anchor) + rng.pick(&[0, 0, 0, 0, 1, -1]))
+    let anchor = rng.weighted(&[(range.low, 2), (range.high, 2), (0, 1)]);
+    range.clamp(i128::from(anchor) + rng.weighted(&[(0, 4), (1, 1), (-1, 1)]))
+}
+
+#[derive(Clone, Copy)]
+enum Reach {
+    Tiny,
+    /// About as many values as there are elements.
+    Size,
+    Fixed(u64),
+    PowerOfTwo,
 }
 
 /// How far values stray from the simplest one. Small reaches make ties, and keep a brute force quick.
 pub(super) fn reach(rng: &mut Rng, size: usize) -> u64 {
-    match rng.below(if size <= 30 { 10 } else { 14 }) {
-        0..=2 => rng.between(1, 4) as u64,
-        3 | 4 => size.max(3) as u64,
-        5 | 6 => 10,
-        7 => 100,
-        8 => 1 << rng.below(63),
-        _ => u64::MAX,
+    let choices = [
+        (Reach::Tiny, 3),
+        (Reach::Size, 2),
+        (Reach::Fixed(10), 2),
+        (Reach::Fixed(100), 1),
+        (Reach::PowerOfTwo, 1),
+        (Reach::Fixed(UNLIMITED_REACH), if size <= SMALL_SIZE { 1 } else { 5 }),
+    ];
+    match rng.weighted(&choices) {
+        Reach::Tiny => rng.between(1, TINY_REACH) as u64,
+        Reach::Size => size.max(3) as u64,
+        Reach::Fixed(reach) => reach,
+        Reach::PowerOfTwo => 1 << rng.below(i64::BITS as usize - 1),
     }
 }
 
-/// The choices that hold for one field throughout a case.
+/// How one field's values are drawn throughout an input.
 #[derive(Clone, Copy)]
-pub(super) struct Habit {
+pub(super) struct Distribution {
     pub(super) pattern: Pattern,
     pub(super) reach: u64,
     /// Whether boundary values are mixed in.
@@ -41,25 +73,26 @@ pub(super) struct Habit {
     pub(super) previous: Option<i64>,
 }
 
-impl Habit {
+impl Distribution {
     fn window(&self, range: Range) -> Range {
         let (centre, reach) = (i128::from(range.simplest()), i128::from(self.reach));
         Range { low: range.clamp(centre - reach), high: range.clamp(centre + reach) }
     }
 
     fn favourite(&self, index: usize, range: Range) -> i64 {
-        let window = self.window(range);
-        let offset = (u128::from(self.favourites[index]) * window.count() as u128) >> 64;
-        window.clamp(i128::from(window.low) + offset as i128)
+        at_fraction(self.window(range), self.favourites[index])
     }
 
     pub(super) fn value(&self, rng: &mut Rng, range: Range) -> i64 {
         match self.pattern {
             Pattern::Extremes => extreme(rng, range),
-            Pattern::Largest if self.reach <= 4 => range.high,
-            Pattern::Largest => range.clamp(i128::from(range.high) - rng.skewed(0, 10) as i128),
+            Pattern::Largest if self.reach <= TINY_REACH as u64 => range.high,
+            Pattern::Largest => range.clamp(i128::from(range.high) - rng.skewed(0, NEAR_BOUND) as i128),
             Pattern::Equal => self.favourite(0, range),
-            Pattern::Few => self.favourite(rng.below(2 + (self.favourites[0] & 1) as usize), range),
+            Pattern::Few => {
+                let in_use = if self.favourites[0].is_multiple_of(2) { 2 } else { 3 };
+                self.favourite(rng.below(in_use), range)
+            }
             _ if self.has_spikes && rng.one_in(6) => extreme(rng, range),
             _ => even(rng, self.window(range)),
         }
@@ -74,6 +107,7 @@ impl Habit {
             _ => return self.value(rng, range),
         };
         let from = window.clamp(self.previous.unwrap_or(from).into());
+        // Twice the even share of what is left, so that a step takes that share on average.
         let stride = 2 * (i128::from(to) - i128::from(from)) / (left as i128 + 1);
         let end = window.clamp(i128::from(from) + stride);
         let value = even(rng, Range { low: from.min(end), high: from.max(end) });
@@ -81,14 +115,14 @@ impl Habit {
         value
     }
 
-    /// Values in the habit's pattern. They need not keep the list's rules yet.
+    /// Values in the distribution's pattern. They need not keep the list's rules yet.
     pub(super) fn list(&self, rng: &mut Rng, frame: &Frame) -> Vec<i64> {
         let (len, range) = (frame.len(), frame.range);
-        let mut habit = *self;
+        let mut distribution = *self;
         if frame.rules.distinct {
-            habit.reach = habit.reach.saturating_add(len as u64);
+            distribution.reach = distribution.reach.saturating_add(len as u64);
         }
-        let mut cells: Vec<i64> = (0..len).map(|_| habit.value(rng, range)).collect();
+        let mut cells: Vec<i64> = (0..len).map(|_| distribution.value(rng, range)).collect();
         if frame.rules.distinct {
             frame.enforce(&mut cells);
             rng.shuffle(&mut cells);
@@ -98,10 +132,14 @@ impl Habit {
             Pattern::Falling => cells.sort_unstable_by(|a, b| b.cmp(a)),
             Pattern::Periodic if !frame.rules.distinct => {
                 let period = rng.skewed(2, len / 2);
-                (period..len).for_each(|index| cells[index] = cells[index - period]);
+                for index in period..len {
+                    cells[index] = cells[index - period];
+                }
             }
             Pattern::Palindrome if !frame.rules.distinct => {
-                (0..len / 2).for_each(|index| cells[len - 1 - index] = cells[index]);
+                for index in 0..len / 2 {
+                    cells[len - 1 - index] = cells[index];
+                }
             }
             Pattern::Equal => {}
             _ => return cells,
@@ -109,7 +147,7 @@ impl Habit {
         // One flaw in a regular pattern is what many faults need.
         if rng.one_in(3) {
             let spots = [0, len - 1, rng.below(len)];
-            cells[rng.pick(&spots)] = even(rng, habit.window(range));
+            cells[rng.pick(&spots)] = even(rng, distribution.window(range));
         }
         cells
     }

@@ -130,7 +130,9 @@ impl Parser<'_> {
             let (all, near) = (FUNCTIONS.join(", "), suggestion(function, FUNCTIONS));
             return Err(at.error(format!("there is no function `{function}`, only {all}{near}")));
         }
-        if let Some(id) = self.next_list(0).filter(|_| function != "abs") {
+        if function != "abs"
+            && let Some(id) = self.next_list(0)
+        {
             self.tokens.take();
             return self.about_list(function, id, at);
         }

@@ -1,9 +1,12 @@
 //! Parses the fields of one input line: fixed words, numbers, arrays, strings and grids.
 
+use super::letters::{is_printable, letters};
 use super::lex::{Token, suggestion};
 use super::{KEYWORDS, Parsed, Parser};
 use crate::format::expr::{Expr, Op};
-use crate::format::model::{Condition, Domain, FieldId, Form, LineId, List, ListRules, Order, Place, Quota};
+use crate::format::model::{
+    Condition, Domain, FieldId, Form, LineId, List, ListRules, Order, Place, Quota, Uses,
+};
 
 const OPTIONS: [&str; 7] = ["sorted", "descending", "distinct", "spaced", "lines", "size", "with"];
 const MAX_NAMES: usize = 32;
@@ -65,27 +68,7 @@ impl<'a> Parser<'a> {
         let (at, mut rules) = (self.tokens.place(), ListRules::default());
         let domain = self.domain(&names, &mut rules)?;
         let is_size = self.options(&domain, &mut rules)?;
-        let has_lists = names.iter().any(|name| !name.lengths.is_empty());
-        let has_grids = names.iter().any(|name| name.lengths.len() == 2);
-        let is_ordered = rules.order != Order::Any;
-        let clash = if rules.parents && (is_ordered || rules.distinct || !rules.quotas.is_empty()) {
-            Some("`parents` takes no option but `lines`")
-        } else if !rules.quotas.is_empty() && (rules.distinct || !has_lists) {
-            Some("`with` is for an array, a string or a grid whose values may repeat")
-        } else if has_grids && (is_ordered || rules.parents) {
-            Some("a grid has no order; describe its rows in a `repeat`")
-        } else if (is_ordered || rules.distinct) && names.len() == 1 && !has_lists {
-            Some(
-                "one value has no order and no equal; an array with one to a line is `a[n]: 1..9 distinct lines`",
-            )
-        } else if rules.lines && (has_grids || !has_lists) {
-            Some("`lines` is for an array")
-        } else if is_size && (has_lists || domain.letters.is_some()) {
-            Some("`size` is for single numbers; a length is a size already")
-        } else {
-            None
-        };
-        if let Some(clash) = clash {
+        if let Some(clash) = clash(&names, &domain, &rules, is_size) {
             return Err(at.error(clash));
         }
         let mut earlier: Vec<FieldId> = Vec::new();
@@ -159,7 +142,8 @@ impl<'a> Parser<'a> {
                 let length = lengths.iter().map(|[low, _]| low.clone()).reduce(|a, b| a.with(Op::Mul, b));
                 let length =
                     length.ok_or_else(|| at.error(format!("`{kind}` needs a length: `p[n]: {kind}`")))?;
-                (rules.permutation, rules.parents) = (kind == "permutation", kind == "parents");
+                rules.permutation = kind == "permutation";
+                rules.parents = kind == "parents";
                 rules.distinct = rules.permutation;
                 let base = i128::from(self.base()?);
                 Ok(Domain::numbers(Expr::Number(base), length.plus(base - 1)))
@@ -207,7 +191,10 @@ impl<'a> Parser<'a> {
                 "descending" => rules.order = Order::Falling,
                 "distinct" => rules.distinct = true,
                 "spaced" => rules.spaced = true,
-                "lines" => (rules.lines, rules.spaced) = (true, true),
+                "lines" => {
+                    rules.lines = true;
+                    rules.spaced = true;
+                }
                 "size" => is_size = true,
                 "with" => self.quotas(domain, &mut rules.quotas)?,
                 _ => {}
@@ -259,10 +246,12 @@ impl<'a> Parser<'a> {
             Order::Any => {}
         }
         let id = self.print_field(declared.name, declared.at, line, Form::Number, domain)?;
-        for &other in earlier.iter().filter(|_| rules.distinct && rules.order == Order::Any) {
-            let holds = Expr::Value(other).with(Op::Unequal, Expr::Value(id));
-            let text = format!("{} != {}", self.format.fields[other].name, declared.name);
-            self.format.lines[line].conditions.push(Condition { holds, text, at: declared.at });
+        if rules.distinct && rules.order == Order::Any {
+            for &other in earlier {
+                let holds = Expr::Value(other).with(Op::Unequal, Expr::Value(id));
+                let text = format!("{} != {}", self.format.fields[other].name, declared.name);
+                self.format.lines[line].conditions.push(Condition { holds, text, at: declared.at });
+            }
         }
         Ok(id)
     }
@@ -295,7 +284,7 @@ impl<'a> Parser<'a> {
             }
         };
         for side in rows.iter().chain([&cols]) {
-            self.mark(side, |uses| (uses.size, uses.length) = (true, true));
+            self.mark(side, Uses::set_length);
             self.mark(side, |uses| uses.side |= lengths.len() == 2);
         }
         let list = List { rows, cols, rules: rules.clone(), figures: Vec::new() };
@@ -303,49 +292,26 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn is_printable(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_graphic())
-}
-
-/// A hyphen makes a range between two digits or two letters of one case, and is itself beside a mark
-/// or at either end. What looks like another tool's notation is refused, since it would give other inputs.
-fn letters(text: &str) -> Result<Vec<u8>, String> {
-    if !is_printable(text) {
-        return Err("expected ASCII characters without spaces, such as \"a-z\" or \".#\"".to_owned());
+/// Why these options do not go with each other or with these names, if they do not.
+fn clash(names: &[Declared], domain: &Domain, rules: &ListRules, is_size: bool) -> Option<&'static str> {
+    let has_lists = names.iter().any(|name| !name.lengths.is_empty());
+    let has_grids = names.iter().any(|name| name.lengths.len() == 2);
+    let is_ordered = rules.order != Order::Any;
+    if rules.parents && (is_ordered || rules.distinct || !rules.quotas.is_empty()) {
+        Some("`parents` takes no option but `lines`")
+    } else if !rules.quotas.is_empty() && (rules.distinct || !has_lists) {
+        Some("`with` is for an array, a string or a grid whose values may repeat")
+    } else if has_grids && (is_ordered || rules.parents) {
+        Some("a grid has no order; describe its rows in a `repeat`")
+    } else if (is_ordered || rules.distinct) && names.len() == 1 && !has_lists {
+        Some(
+            "one value has no order and no equal; an array with one to a line is `a[n]: 1..9 distinct lines`",
+        )
+    } else if rules.lines && (has_grids || !has_lists) {
+        Some("`lines` is for an array")
+    } else if is_size && (has_lists || domain.letters.is_some()) {
+        Some("`size` is for single numbers; a length is a size already")
+    } else {
+        None
     }
-    if text.starts_with('[') && text.ends_with(']') && text.contains('-') {
-        return Err("characters need no brackets, as in \"a-z\"; if brackets are among them, put both last"
-            .to_owned());
-    }
-    if text.contains(',')
-        && text.split(',').all(|part| part.len() == 1 || part.len() == 3 && part.contains('-'))
-    {
-        return Err(
-            "characters need no commas, as in \"LR\"; if the comma is one of them, put it last".to_owned()
-        );
-    }
-    let kinds = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
-    let (mut letters, mut rest): (Vec<u8>, &[u8]) = (Vec::new(), text.as_bytes());
-    while let [first, ..] = *rest {
-        let (last, length) = match *rest {
-            [_, b'-', last, ..] if kinds.iter().any(|is| is(&first) && is(&last)) => (last, 3),
-            [_, b'-', last, ..] if first.is_ascii_alphanumeric() && last.is_ascii_alphanumeric() => {
-                return Err(
-                    "a range stays within one kind, as in \"A-Za-z\"; if the hyphen is meant, put it last"
-                        .to_owned(),
-                );
-            }
-            _ => (first, 1),
-        };
-        if first > last {
-            return Err(format!("the range {}-{} runs backwards", char::from(first), char::from(last)));
-        }
-        for letter in first..=last {
-            if !letters.contains(&letter) {
-                letters.push(letter);
-            }
-        }
-        rest = &rest[length..];
-    }
-    Ok(letters)
 }

@@ -1,15 +1,16 @@
-//! Turns the text of a description into a [`Format`]: its version, blocks, branches and edge lists.
+//! Turns the text of a description into a [`Format`]: its version, blocks and branches.
 
+mod edges;
 mod exprs;
 mod fields;
+mod letters;
 mod lex;
 mod require;
 
-use self::lex::{Token, Tokens, suggestion};
-use super::expr::{Expr, Op};
+use self::lex::{Token, Tokens};
+use super::expr::Expr;
 use super::model::{
-    Domain, Field, FieldId, Form, Format, Graph, GraphRules, Line, LineId, Place, Repeat, RepeatId, Step,
-    Uses,
+    Domain, Field, FieldId, Form, Format, Graph, Hints, Line, LineId, Place, Repeat, RepeatId, Step, Uses,
 };
 use crate::InputError;
 
@@ -18,7 +19,6 @@ const MAX_BYTES: usize = 64 << 10;
 const MAX_FIELDS: usize = 1000;
 const MAX_NESTING: usize = 8;
 const KEYWORDS: [&str; 4] = ["repeat", "either", "require", "format"];
-const GRAPH_OPTIONS: [&str; 6] = ["simple", "loopless", "connected", "directed", "acyclic", "from"];
 
 type Parsed<T> = Result<T, InputError>;
 
@@ -28,7 +28,9 @@ struct Parser<'a> {
     tokens: Tokens<'a>,
     /// The lines after it, the last first.
     pending: Vec<Tokens<'a>>,
+    /// The repeats around the line, the outermost first.
     open: Vec<RepeatId>,
+    /// The fields whose names an expression may use.
     visible: Vec<FieldId>,
     /// The names of blocks that have ended. Only a sum over such a block may use them.
     closed: Vec<FieldId>,
@@ -41,7 +43,8 @@ pub(super) fn parse(source: &str) -> Parsed<Format> {
     if source.len() > MAX_BYTES {
         return Err(start.error(format!("a description has at most {} KB", MAX_BYTES >> 10)));
     }
-    let (mut pending, mut is_first) = (Vec::new(), true);
+    let mut pending = Vec::new();
+    let mut is_first = true;
     // The version is settled before the next line is split, whose tokens may be a later version's.
     for (number, line) in (1..).zip(source.trim_start_matches('\u{feff}').lines()) {
         let mut tokens = Tokens::of(number, line)?;
@@ -91,7 +94,8 @@ fn version(tokens: &mut Tokens, is_first: bool) -> Parsed<()> {
 impl Parser<'_> {
     /// The lines that are indented further than `outer`.
     fn block(&mut self, outer: Option<usize>) -> Parsed<Vec<Step>> {
-        let (mut steps, mut indent) = (Vec::new(), None);
+        let mut steps = Vec::new();
+        let mut indent = None;
         // The names of a branch, of an edge and of a repeat on one line last through the `require` lines below it.
         let mut line_scope: Option<usize> = None;
         while let Some(tokens) = self.pending.pop_if(|next| Some(next.indent) > outer) {
@@ -177,78 +181,11 @@ impl Parser<'_> {
         Ok(self.close_repeat(id, body))
     }
 
-    /// `tree(n)` or `graph(n, m)`, options, and the fields that follow the ends of each edge.
-    fn edges(&mut self, at: Place) -> Parsed<Step> {
-        let is_tree = self.tokens.take() == Token::Name("tree");
-        self.tokens.take();
-        let vertices = self.arithmetic()?;
-        let count = if is_tree {
-            vertices.clone().plus(-1)
-        } else {
-            self.tokens.expect(",", "and the number of edges, as in `graph(n, m)`")?;
-            self.arithmetic()?
-        };
-        self.tokens.expect(")", "after the counts")?;
-        let mut rules = GraphRules { connected: is_tree, acyclic: is_tree, ..GraphRules::default() };
-        let mut base = 1;
-        while let Token::Name(option) = self.tokens.peek() {
-            match option {
-                "from" => {
-                    base = self.base()?;
-                    continue;
-                }
-                _ if is_tree => return Err(self.tokens.expected("`from 0`, or a comma and a weight")),
-                "simple" => (rules.no_loops, rules.no_repeats) = (true, true),
-                "loopless" => rules.no_loops = true,
-                "connected" => rules.connected = true,
-                "directed" => rules.directed = true,
-                "acyclic" => (rules.acyclic, rules.no_loops) = (true, true),
-                _ => {
-                    let known = format!("an option ({}), or a comma and a weight", GRAPH_OPTIONS.join(", "));
-                    let mut error = self.tokens.expected(&known);
-                    error.cause += &suggestion(option, GRAPH_OPTIONS);
-                    return Err(error);
-                }
-            }
-            self.tokens.take();
-        }
-        self.hint_edge_count(&vertices, &count, rules);
-        self.mark(&vertices, |uses| (uses.size, uses.length, uses.vertices) = (true, true, true));
-        let ends = Domain::numbers(Expr::Number(base.into()), vertices.clone().plus((base - 1).into()));
-        let id = self.open_repeat(count, Some(Graph { vertices, base, rules }), at)?;
-        let line = self.add_line(false);
-        for _ in 0..2 {
-            self.print_field("a vertex", at, line, Form::End, ends.clone())?;
-        }
-        if self.tokens.peek() != Token::End {
-            self.tokens.expect(",", "before the weight")?;
-            self.fields(line)?;
-        }
-        Ok(self.close_repeat(id, vec![Step::Line(line)]))
-    }
-
-    fn hint_edge_count(&mut self, vertices: &Expr, count: &Expr, rules: GraphRules) {
-        let spanning = vertices.clone().plus(-1);
-        if rules.connected {
-            self.hint(count, 0, spanning.clone());
-            self.hint(vertices, 1, count.clone().plus(1));
-        }
-        let pairs = vertices.clone().with(Op::Mul, spanning.clone());
-        if rules.is_forest() {
-            self.hint(count, 1, spanning);
-        } else if rules.no_repeats {
-            self.hint(count, 1, pairs.with(Op::Div, Expr::Number(if rules.is_two_way() { 1 } else { 2 })));
-        } else if rules.no_loops {
-            // One vertex leaves room for no edge, and two for any number.
-            self.hint(count, 1, spanning.with(Op::Mul, Expr::Number(i64::MAX.into())));
-        }
-    }
-
     fn open_repeat(&mut self, count: Expr, graph: Option<Graph>, at: Place) -> Parsed<RepeatId> {
         if self.open.len() == MAX_NESTING {
             return Err(at.error(format!("blocks nest at most {MAX_NESTING} deep")));
         }
-        self.mark(&count, |uses| (uses.size, uses.length) = (true, true));
+        self.mark(&count, Uses::set_length);
         self.open.push(self.format.repeats.len());
         self.format.repeats.push(Repeat { count, body: Vec::new(), graph, at });
         Ok(self.format.repeats.len() - 1)
@@ -283,8 +220,15 @@ impl Parser<'_> {
         if let Some(high) = domain.high.linear() {
             self.format.fields[high.field].uses.bound = true;
         }
-        let (name, uses, hints) = (name.to_owned(), Uses::default(), Default::default());
-        self.format.fields.push(Field { name, at, line, form, domain, uses, hints });
+        self.format.fields.push(Field {
+            name: name.to_owned(),
+            at,
+            line,
+            form,
+            domain,
+            uses: Uses::default(),
+            hints: Hints::default(),
+        });
         Ok(self.format.fields.len() - 1)
     }
 
@@ -311,7 +255,7 @@ impl Parser<'_> {
         for id in (0..self.format.fields.len()).rev() {
             let field = &self.format.fields[id];
             if field.uses.size {
-                let lows: Vec<Expr> = field.hints[0].iter().chain([&field.domain.low]).cloned().collect();
+                let lows: Vec<Expr> = field.hints.lows.iter().chain([&field.domain.low]).cloned().collect();
                 lows.iter().for_each(|low| self.mark(low, |uses| uses.size = true));
             }
         }

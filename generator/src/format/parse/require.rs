@@ -5,6 +5,13 @@ use super::{Parsed, Parser};
 use crate::format::expr::{Expr, Op};
 use crate::format::model::{Condition, FieldId, Form, LineId, Place, Total};
 
+/// Which end of a number's range a hint bounds.
+#[derive(Clone, Copy)]
+pub(super) enum Side {
+    Low,
+    High,
+}
+
 impl Parser<'_> {
     pub(super) fn require(&mut self) -> Parsed<()> {
         let (at, text) = (self.tokens.place(), self.tokens.rest());
@@ -72,12 +79,12 @@ impl Parser<'_> {
         match op {
             Op::And => [a, b].into_iter().for_each(|part| self.hint_from(part)),
             Op::Less | Op::AtMost | Op::Equal => {
-                self.hint(a, 1, b.clone().plus(-gap));
-                self.hint(b, 0, a.clone().plus(gap));
+                self.hint(a, Side::High, b.clone().plus(-gap));
+                self.hint(b, Side::Low, a.clone().plus(gap));
                 self.hint_product(a, b.clone().plus(-gap));
                 if *op == Op::Equal {
-                    self.hint(a, 0, (**b).clone());
-                    self.hint(b, 1, (**a).clone());
+                    self.hint(a, Side::Low, (**b).clone());
+                    self.hint(b, Side::High, (**a).clone());
                 }
             }
             _ => {}
@@ -93,18 +100,22 @@ impl Parser<'_> {
         if first_field.domain.low.constant().is_some_and(|low| low >= 0) {
             first_field.uses.root =
                 limit.constant().and_then(|limit| i64::try_from(limit).ok()?.checked_isqrt());
-            self.hint(&Expr::Value(second), 1, limit.with(Op::Div, Expr::Value(first)));
+            self.hint(&Expr::Value(second), Side::High, limit.with(Op::Div, Expr::Value(first)));
         }
     }
 
-    /// Notes a lower (`side` 0) or an upper bound, if `subject` is a number that comes after all of it.
-    pub(super) fn hint(&mut self, subject: &Expr, side: usize, bound: Expr) {
-        let (&Expr::Value(id), fields) = (subject, &mut self.format.fields) else { return };
+    /// Notes a bound, if `subject` is a number that comes after all of it.
+    pub(super) fn hint(&mut self, subject: &Expr, side: Side, bound: Expr) {
+        let &Expr::Value(id) = subject else { return };
+        let fields = &mut self.format.fields;
         let is_earlier = |other: FieldId| other < id || fields[other].line < fields[id].line;
         if matches!(fields[id].form, Form::Number | Form::Length)
             && bound.fields().into_iter().all(is_earlier)
         {
-            fields[id].hints[side].push(bound);
+            match side {
+                Side::Low => fields[id].hints.lows.push(bound),
+                Side::High => fields[id].hints.highs.push(bound),
+            }
         }
     }
 }

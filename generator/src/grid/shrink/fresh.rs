@@ -23,8 +23,8 @@ enum Proportion {
     Any,
 }
 
-const PROPORTIONS: [Proportion; 4] =
-    [Proportion::Thin, Proportion::Similar, Proportion::Any, Proportion::Any];
+const PROPORTIONS: [(Proportion, usize); 3] =
+    [(Proportion::Thin, 1), (Proportion::Similar, 1), (Proportion::Any, 2)];
 
 /// Inputs of every family with fewer than `cells` cells, most of them just a little fewer.
 pub(super) fn below(subject: &Arc<Subject>, cells: usize) -> Pass {
@@ -47,7 +47,7 @@ fn draw_sides(rng: &mut Rng, subject: &Subject, shape: &Shape, cells: usize) -> 
     let Grid { rows, cols, .. } = subject.board.grid;
     let (min, max) = subject.rules.sides.clone().into_inner();
     let room = if rng.one_in(3) { rng.between(cells / 3, cells - 1) } else { cells - 1 };
-    let short = match rng.pick(&PROPORTIONS) {
+    let short = match rng.weighted(&PROPORTIONS) {
         Proportion::Thin => rng.skewed(min, room.isqrt()),
         Proportion::Similar => rows.min(cols).saturating_sub(rng.between(0, 2)),
         Proportion::Any => rng.between(min.max(room / max), room.isqrt()),
