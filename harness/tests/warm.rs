@@ -2,20 +2,26 @@
 
 mod common;
 
-use common::{Ran, Sandbox, have};
+use common::{Ran, Sandbox, fixture_text, have};
+
+/// Enough to pass the first three cases that are run again in a new process: the 1st, 8th and 64th.
+const CASES: usize = 80;
 
 /// A problem whose answer is its input: one number.
-fn echo(name: &str, text: &str) -> Ran {
-    let sandbox = Sandbox::new();
+fn echo_in(sandbox: &Sandbox, name: &str, text: &str, flags: &str) -> Ran {
     sandbox
         .write("input.fmt", "x: 0..1000")
         .write("ref", "#!/bin/sh\nexec cat\n")
         .write(name, text)
         .shell("chmod +x ref")
         .exits(0);
-    let ran = sandbox.run(&format!("fuzz . {name} --cases 80 --jobs 1 --time-limit 20s"));
+    let ran = sandbox.run(&format!("fuzz . {name} --cases {CASES} --jobs 1 --time-limit 20s {flags}"));
     assert_eq!(sandbox.processes(), [0; 0]);
     ran
+}
+
+fn echo(name: &str, text: &str) -> Ran {
+    echo_in(&Sandbox::new(), name, text, "")
 }
 
 fn java(members: &str, body: &str) -> Ran {
@@ -34,6 +40,54 @@ fn stays_warm(ran: Ran) {
 #[track_caller]
 fn falls_back(ran: Ran) {
     assert_eq!(ran.exits(0).stderr.matches("gets a new process for every case").count(), 1);
+}
+
+#[derive(Debug)]
+struct Runs {
+    warm: usize,
+    cold: usize,
+}
+
+/// Fuzzes a program of `fixtures/warm`. Each of its runs adds a line to $RUN_LOG that says how it was started.
+fn count_runs(name: &str, flags: &str) -> Runs {
+    let sandbox = Sandbox::new();
+    let log = sandbox.path("runs.log").display().to_string();
+    let sandbox = sandbox.with_env("RUN_LOG", &log);
+    echo_in(&sandbox, name, &fixture_text(&format!("warm/{name}")), flags).exits(0);
+    let log = sandbox.read("runs.log");
+    Runs { warm: log.matches("warm").count(), cold: log.matches("cold").count() }
+}
+
+#[track_caller]
+fn runs_warm_unless_told_otherwise(name: &str) {
+    let usual = count_runs(name, "");
+    // New processes take the sample, and any case that a busy machine holds up. A quarter is ample for both.
+    assert!(usual.warm >= CASES * 3 / 4 && usual.cold <= CASES / 4, "{usual:?}");
+    // Fewer cases, since each starts a whole interpreter or JVM.
+    let cold_cases = 10;
+    let told = count_runs(name, &format!("--cold --cases {cold_cases}"));
+    assert!(told.warm == 0 && told.cold >= cold_cases, "{told:?}");
+}
+
+#[test]
+fn native_programs_run_warm() {
+    if have(&["gcc"]) {
+        runs_warm_unless_told_otherwise("logs.c");
+    }
+}
+
+#[test]
+fn python_programs_run_warm() {
+    if have(&["python3"]) {
+        runs_warm_unless_told_otherwise("logs.py");
+    }
+}
+
+#[test]
+fn java_programs_run_warm() {
+    if have(&["javac"]) {
+        runs_warm_unless_told_otherwise("Logs.java");
+    }
 }
 
 #[test]
