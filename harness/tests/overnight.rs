@@ -2,15 +2,19 @@
 
 mod common;
 
+use std::io::Read;
+use std::process::Child;
+
 use common::{BANRYE, Dice, Ran, Sandbox, fixture, fixture_text, have, signal, wait_until};
 use serde_json::{Value, json};
+use tempfile::NamedTempFile;
 
 /// Wrong on every lake with an even answer above 0, and crashing on some others: about a third of all cases.
 fn with_faulty() -> Sandbox {
     let sandbox = Sandbox::new();
     let text = fixture_text("correct/swans.c")
         .replace("return printf(\"%d\\n\", day), 0", "return printf(\"%d\\n\", day ? day | 1 : 0), day == 3");
-    sandbox.write("faulty.c", text);
+    sandbox.write("faulty.c", text + &fixture_text("counted.c"));
     sandbox
 }
 
@@ -34,31 +38,97 @@ fn essence(summary: &Value) -> Value {
     json!([summary["cases"], summary["cells"], families, groups])
 }
 
+/// More than the lives below may search together, so that each kill meets an unfinished run.
+const NIGHT_CASES: u64 = 12_000;
+/// A short life has fewer runs of the solution than this. It ends in confirming, shrinking or searching.
+const SHORT_LIFE_RUNS: u64 = 100;
+/// About two findings' worth of shrinking, so that the short lives after it meet a later finding.
+const LONG_LIFE_RUNS: u64 = 1500;
+/// Far beyond the last finding, which comes in the first few hundred cases.
+const SEARCHING_LIFE_CASES: u64 = 3000;
+/// The harness works on while the test polls, so that a kill can also land between runs, as in a write.
+const SPARE_RUNS: u64 = 50;
+
+/// What a harness gets to do before it is killed. The solution holds back later runs, so it cannot do more.
+enum Life {
+    /// Its first message.
+    StartUp,
+    /// This many runs of the solution.
+    Runs(u64),
+    /// A checkpoint with more than `cases`.
+    Checkpoint { cases: u64, runs_allowed: u64 },
+}
+
+/// Starts a harness whose solution adds a byte to `log` for each run.
+fn spawn_counted(sandbox: &Sandbox, arguments: &str, log: &NamedTempFile, runs_allowed: u64) -> Child {
+    let mut command = sandbox.command(arguments);
+    command.env("RUN_LOG", log.path()).env("RUNS_ALLOWED", runs_allowed.to_string());
+    command.spawn().unwrap()
+}
+
+fn runs_in(log: &NamedTempFile) -> u64 {
+    log.path().metadata().unwrap().len()
+}
+
+/// Nothing before the first journal is written.
+fn journalled_cases(sandbox: &Sandbox) -> Option<u64> {
+    let text = std::fs::read(sandbox.path("night/journal.json")).ok()?;
+    let journal: Value = serde_json::from_slice(&text).expect("a journal is always whole");
+    journal["summary"]["cases"].as_u64()
+}
+
+fn live_and_die(sandbox: &Sandbox, arguments: &str, life: Life) {
+    let runs_allowed = match life {
+        Life::StartUp => SPARE_RUNS,
+        Life::Runs(runs) => runs + SPARE_RUNS,
+        Life::Checkpoint { runs_allowed, .. } => runs_allowed,
+    };
+    let log = NamedTempFile::new().unwrap();
+    let mut harness = spawn_counted(sandbox, arguments, &log, runs_allowed);
+    match life {
+        Life::StartUp => harness.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap(),
+        Life::Runs(runs) => wait_until("the solution has had its runs", || runs_in(&log) >= runs),
+        Life::Checkpoint { cases, .. } => {
+            wait_until("a checkpoint has the cases", || journalled_cases(sandbox) > Some(cases));
+        }
+    }
+    harness.kill().unwrap();
+    assert_eq!(harness.wait().unwrap().code(), None, "it ended before the kill");
+}
+
 #[test]
 fn thirty_kills_lose_nothing_and_count_nothing_twice() {
     if !have(&["gcc"]) {
         return;
     }
     let (whole, broken) = (with_faulty(), with_faulty());
-    let command = format!("{RUN} --cases 12000 --run night");
-    let expected = whole.run(&command).exits(1).json();
-    let (mut dice, mut progress) = (Dice(6), Vec::new());
-    // Short lives die in start-up, confirming and shrinking; long ones outlive a checkpoint of the search.
-    let typical_ms = (expected["seconds"].as_f64().unwrap() * 1000.0) as u64;
+    // Workers try proposals ahead, so the numbers of runs above hold only for a fixed number of workers.
+    let command = format!("{RUN} --cases {NIGHT_CASES} --jobs 2 --run night");
+    let log = NamedTempFile::new().unwrap();
+    let expected = Ran::of(spawn_counted(&whole, &command, &log, u32::MAX.into())).exits(1).json();
+    let shrinking_runs = runs_in(&log) - NIGHT_CASES;
+    let findings = expected["findings"].as_array().unwrap();
+    let last_finding = findings.last().unwrap()["found_at_case"].as_u64().unwrap();
+
+    let mut dice = Dice(6);
+    let mut progress = Vec::new();
     for kill in 0..30 {
-        let mut harness = broken.spawn(&command);
-        let life = dice.below(if kill % 10 == 9 { typical_ms / 3 } else { typical_ms / 25 } + 1);
-        std::thread::sleep(std::time::Duration::from_millis(life));
-        harness.kill().unwrap();
-        harness.wait().unwrap();
-        progress.extend(
-            broken
-                .path("night/journal.json")
-                .exists()
-                .then(|| broken.run("report night --json").exits(0).json()["cases"].as_u64().unwrap()),
-        );
+        let life = match kill {
+            0 | 10 | 20 => Life::StartUp,
+            4 | 9 | 14 => Life::Runs(LONG_LIFE_RUNS),
+            // After the last finding only the search writes checkpoints. The last ten lives go on from one.
+            19 => {
+                Life::Checkpoint { cases: last_finding, runs_allowed: shrinking_runs + SEARCHING_LIFE_CASES }
+            }
+            _ => Life::Runs(dice.below(SHORT_LIFE_RUNS)),
+        };
+        live_and_die(&broken, &command, life);
+        if journalled_cases(&broken).is_some() {
+            progress.push(broken.run("report night --json").exits(0).json()["cases"].as_u64().unwrap());
+        }
     }
-    assert!(progress.is_sorted() && progress.iter().any(|cases| (1..12_000).contains(cases)), "{progress:?}");
+    assert!(progress.is_sorted(), "{progress:?}");
+    assert!((last_finding + 1..NIGHT_CASES).contains(progress.last().unwrap()), "{progress:?}");
     let actual = broken.run(&command).exits(1).json();
     assert_eq!(essence(&actual), essence(&expected));
     assert_eq!(actual["findings"], expected["findings"]);
@@ -153,23 +223,32 @@ fn a_running_folder_is_refused_reported_and_stopped_in_order() {
     }
 }
 
-/// A solution that is wrong on wide lakes, and so slow on narrow ones that shrinking can be caught halfway.
-fn start_shrinking(sandbox: &Sandbox) -> std::process::Child {
-    sandbox.write("a.sh", "read rows cols; [ $cols -ge 17 ] || [ -e quick ] || { touch shrinking; sleep 0.04; }; [ $cols -lt 9 ] && echo 0");
+/// Wrong on lakes of 9 columns or more. While $SIGNAL is set, it answers none below 17 columns, and sends
+/// that signal to the harness at the first of them: after some cuts were adopted, and before the last.
+const SIGNALS_HALFWAY: &str = r#"read rows cols
+if [ -n "$SIGNAL" ] && [ $cols -lt 17 ]; then
+    mkdir signalled && kill -s $SIGNAL $HARNESS
+    exec sleep 60
+fi
+[ $cols -lt 9 ] && echo 0"#;
+
+/// Shrinks a lake of 300 columns until the signal with this name arrives.
+fn shrink_until(sandbox: &Sandbox, signal_name: &str) -> Ran {
+    sandbox.write("a.sh", SIGNALS_HALFWAY);
     sandbox.write("wide.txt", format!("1 300\nLL{}\n", ".".repeat(298)));
-    let harness = sandbox.spawn("shrink swans --cmd 'sh a.sh' wide.txt --jobs 1 --json");
-    wait_until("it shrinks", || sandbox.path("shrinking").exists());
-    harness
+    // By `exec`, the harness has the shell's process id.
+    let start = format!("export SIGNAL={signal_name} HARNESS=$$; exec '{BANRYE}'");
+    let ran = sandbox.shell(&format!("{start} shrink swans --cmd 'sh a.sh' wide.txt --jobs 1 --json"));
+    assert!(sandbox.path("signalled").exists(), "{ran:?}");
+    ran
 }
 
 #[test]
 fn an_interrupt_saves_the_best_so_far() {
     let sandbox = Sandbox::new();
-    let harness = start_shrinking(&sandbox);
-    signal(&harness, libc::SIGINT);
-    let finding = Ran::of(harness).exits(130).finding();
+    let finding = shrink_until(&sandbox, "INT").exits(130).finding();
     assert!(
-        finding["smallest"] == "budget" && (9..300).contains(&finding["cells"].as_u64().unwrap()),
+        finding["smallest"] == "budget" && (17..300).contains(&finding["cells"].as_u64().unwrap()),
         "{finding}"
     );
     assert_eq!(sandbox.tree("corpus").len(), 3);
@@ -179,14 +258,10 @@ fn an_interrupt_saves_the_best_so_far() {
 fn the_next_run_picks_up_a_killed_one_s_finding() {
     for (solution, code, columns) in [("--cmd 'sh a.sh'", 1, 9), ("fast", 0, 300)] {
         let sandbox = Sandbox::new();
-        let mut harness = start_shrinking(&sandbox);
-        harness.kill().unwrap();
-        harness.wait().unwrap();
+        // A process that a signal ended has no exit code.
+        shrink_until(&sandbox, "KILL").exits(-1);
         assert!(sandbox.tree("corpus").keys().all(|name| name.starts_with(".pending/swans/")));
-        sandbox
-            .write("quick", "")
-            .run(&format!("fuzz swans {solution} --cases 1 --shrink-runs 300"))
-            .exits(code);
+        sandbox.run(&format!("fuzz swans {solution} --cases 1 --shrink-runs 300")).exits(code);
         let cases: Vec<Vec<u8>> = sandbox
             .tree("corpus")
             .into_iter()
@@ -227,8 +302,11 @@ fn a_solution_that_often_hangs_is_cut_short() {
         fixture_text("correct/swans.c")
             .replace("int *now", "for (volatile int on = day == 1; on;) {}\nint *now"),
     );
+    // Each further worker would start a hang with the whole limit before the first one has been counted.
+    // With one, a whole limit must be earned by dozens of short ones, and a busy machine slows both alike.
+    let flags = "--jobs 1 --time-limit 500ms";
     let summary = sandbox
-        .run("fuzz swans a.c --keep-going --cases 150 --max-size 9 --seed 1 --time-limit 500ms --json")
+        .run(&format!("fuzz swans a.c --keep-going --cases 150 --max-size 9 --seed 1 {flags} --json"))
         .exits(1)
         .json();
     let (full, short) =
