@@ -181,22 +181,20 @@ fn a_suspended_run_gives_no_false_time_limit() {
         return;
     }
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "naps.c",
-        "#include <stdio.h>\n#include <unistd.h>\nint main() { usleep(300000); puts(\"0\"); }",
-    );
-    let harness = sandbox.spawn("replay swans tiny-2-0 naps.c --time-limit 1s --json");
-    wait_until("the program runs", || {
-        let is_program = |pid: &u32| {
-            std::fs::read_to_string(format!("/proc/{pid}/comm")).is_ok_and(|name| name == "program\n")
-        };
-        sandbox.processes().iter().any(is_program)
-    });
+    sandbox.write("a.c", fixture_text("misbehaving/suspended.c"));
+    // Cold, so that the program's parent is the process that times it.
+    let mut command = sandbox.command("replay swans tiny-2-0 a.c --time-limit 1s --cold --json");
+    let harness = command.env("MARKS", sandbox.path("")).spawn().unwrap();
+    wait_until("the program has stopped its parent", || sandbox.path("stopped").exists());
+
     // Everything stops, as when a laptop's lid is closed.
-    let all: Vec<String> =
-        sandbox.processes().into_iter().chain([harness.id()]).map(|pid| pid.to_string()).collect();
-    sandbox.shell(&format!("kill -STOP {0}; sleep 2.5; kill -CONT {0}", all.join(" ")));
+    let pids = sandbox.processes().into_iter().chain([harness.id()]);
+    let all = pids.map(|pid| pid.to_string()).collect::<Vec<String>>().join(" ");
+    // A limit of 1 s allows 1.5 s of idling. A busy machine only makes the suspension longer.
+    sandbox.shell(&format!("kill -STOP {all}; sleep 2.5; touch resumed; kill -CONT {all}"));
+
     assert_eq!(Ran::of(harness).exits(0).json()["findings"], serde_json::json!([]));
+    assert!(sandbox.path("finished").exists(), "the suspended run was cut short");
 }
 
 #[test]
