@@ -1,8 +1,10 @@
 //! The layers of `harness/src`: imports point down, and problems and platforms each stay in their place.
 
+mod common;
 mod mentions;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use mentions::{Mention, Segments, What, mentions};
 
@@ -385,4 +387,22 @@ fn a_violation_has_its_place_and_its_culprit() {
         culprit: "crate::judge".to_owned(),
     };
     assert_eq!(violations(&files), [expected].into());
+}
+
+#[test]
+fn the_harness_keeps_to_its_layers() {
+    let tree = common::tree(Path::new(&common::project("harness/src")));
+    // Editors and file managers leave hidden files, which are no part of the crate.
+    let visible = tree.into_iter().filter(|(file, _)| !file.starts_with('.') && !file.contains("/."));
+    let files: BTreeMap<String, String> =
+        visible.map(|(file, bytes)| (file, String::from_utf8_lossy(&bytes).into_owned())).collect();
+    assert!(files.contains_key("lib.rs"), "the sources were not found");
+
+    let lines: Vec<String> = violations(&files)
+        .into_iter()
+        .map(|Violation { file, line, rule, culprit }| {
+            format!("harness/src/{file}:{line}: {rule:?}: {culprit}")
+        })
+        .collect();
+    assert!(lines.is_empty(), "these break a rule of the layers:\n{}", lines.join("\n"));
 }
