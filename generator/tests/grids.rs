@@ -73,12 +73,32 @@ fn the_tiny_family_lists_each_input_once_in_order_of_cells() {
     }
 }
 
+/// Every pass counts. One with many proposals has to keep them small, so that a sweep stays cheap.
 #[test]
 fn a_full_lake_gets_few_proposals() {
-    let lake = swans().generate(&seed("noise", 1500, 0)).unwrap();
-    let proposals: usize =
-        swans().passes(&lake).iter().filter(|pass| pass.count() < 2550).map(|pass| pass.count()).sum();
-    assert!((50..600).contains(&proposals), "{proposals}");
+    const MANY_PROPOSALS: usize = 300;
+    const MOST_LAKES_OF_WORK: usize = 300;
+    let inputs = swans();
+    let lake = inputs.generate(&seed("noise", 1500, 0)).unwrap();
+    let small_bytes = lake.len() / 100;
+    let mut large_proposals = 0;
+    let mut total_bytes = 0;
+    for (number, pass) in inputs.passes(&lake).iter().enumerate() {
+        for proposal in (0..pass.count()).filter_map(|index| pass.propose(index)) {
+            total_bytes += proposal.len();
+            if proposal.len() > small_bytes {
+                large_proposals += 1;
+                assert!(
+                    pass.count() < MANY_PROPOSALS,
+                    "pass {number} has {} proposals, one of {} bytes",
+                    pass.count(),
+                    proposal.len()
+                );
+            }
+        }
+    }
+    assert!(large_proposals >= 50, "only {large_proposals} proposals keep much of the lake");
+    assert!(total_bytes < MOST_LAKES_OF_WORK * lake.len(), "a sweep proposes {total_bytes} bytes");
 }
 
 #[test]
