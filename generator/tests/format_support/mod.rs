@@ -1,9 +1,9 @@
-//! What the tests of descriptions and cuts share: sample descriptions, a shrinker and mutations.
+//! What the tests of descriptions and cuts share: sample descriptions and mutations.
 #![allow(dead_code, reason = "each test file uses a part")]
 
 use std::path::Path;
 
-use banrye_generator::{CaseSeed, Effort, Inputs, Pass, describe};
+use banrye_generator::{CaseSeed, Inputs, describe};
 
 /// Between them, these use every part of the language.
 pub(crate) const SAMPLES: &[&str] = &[
@@ -66,46 +66,6 @@ pub(crate) fn shown(input: &[u8]) -> String {
 pub(crate) fn rows(input: &[u8]) -> Vec<Vec<i64>> {
     let numbers = |line: &str| line.split(' ').filter_map(|word| word.parse().ok()).collect();
     String::from_utf8_lossy(input).lines().map(numbers).collect()
-}
-
-pub(crate) fn word_count(input: &[u8]) -> usize {
-    String::from_utf8_lossy(input).split_whitespace().count()
-}
-
-/// Walks the passes by effort, stays at its index after a success, and starts over after any.
-pub(crate) fn shrink_with(
-    mut input: Vec<u8>,
-    passes: impl Fn(&[u8]) -> Vec<Pass>,
-    rank: impl Fn(&[u8]) -> Vec<u64>,
-    mut fails: impl FnMut(&[u8]) -> bool,
-) -> Vec<u8> {
-    let (mut all, mut best) = (passes(&input), rank(&input));
-    'sweep: loop {
-        for effort in [Effort::Cut, Effort::Tidy, Effort::Escape] {
-            let mut has_helped = false;
-            for pass in 0..all.len() {
-                let mut index = 0;
-                while all[pass].effort() == effort && index < all[pass].count() {
-                    let proposal = all[pass].propose(index).map(|proposal| (rank(&proposal), proposal));
-                    match proposal.filter(|(rank, text)| (rank, text) < (&best, &input) && fails(text)) {
-                        Some(better) => {
-                            (best, input) = better;
-                            (all, has_helped) = (passes(&input), true);
-                        }
-                        None => index += 1,
-                    }
-                }
-            }
-            if has_helped {
-                continue 'sweep;
-            }
-        }
-        return input;
-    }
-}
-
-pub(crate) fn shrink(inputs: &dyn Inputs, input: Vec<u8>, fails: impl FnMut(&[u8]) -> bool) -> Vec<u8> {
-    shrink_with(input, |input| inputs.passes(input), |input| inputs.rank(input), fails)
 }
 
 /// SplitMix64.

@@ -7,7 +7,7 @@ use crate::run::fake::Fake;
 use crate::run::{Solver, Worker};
 
 /// A row may be added, and never changed.
-const DIGESTS_BY_REVISION: &[(u32, &str)] = &[(1, "todo")];
+const DIGESTS_BY_REVISION: &[(u32, &str)] = &[(1, "094624f7dbea61460f3171e1")];
 
 /// A scored grid, a description, and a user's generator.
 fn problems() -> [Problem; 3] {
