@@ -89,6 +89,7 @@ impl<'a> Campaign<'a> {
             Ok(())
         };
         let result = work();
+        self.recorder.state.error = result.clone().err().filter(|error| !error.is_interrupt());
         result.and(self.recorder.checkpoint())
     }
 

@@ -43,6 +43,7 @@ impl Run {
         let mut journal = Journal::new(self.settings.clone(), self.shard, state.summary(targets));
         journal.replayed = state.stage != Stage::ReplayingCorpus;
         journal.finished = state.stage == Stage::Finished;
+        journal.error = state.error.as_ref().map(AnyError::to_string);
         journal
     }
 }

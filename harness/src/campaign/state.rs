@@ -7,6 +7,7 @@ use generator::CaseSeed;
 
 use super::groups::Groups;
 use crate::judge::{Judge, Target};
+use crate::model::error::AnyError;
 use crate::model::finding::Finding;
 use crate::model::summary::{Buckets, SLOWEST_KEPT};
 
@@ -58,6 +59,8 @@ pub(super) enum Stage {
 pub(super) struct State {
     pub(super) seed: Seed,
     pub(super) stage: Stage,
+    /// Why the result cannot be trusted.
+    pub(super) error: Option<AnyError>,
     /// Generated cases, which is also the number of this shard's next one.
     pub(super) cases: u64,
     pub(super) cells: u64,
@@ -65,6 +68,7 @@ pub(super) struct State {
     pub(super) saved_cases: u64,
     pub(super) unconfirmed: u64,
     pub(super) cut_short: u64,
+    pub(super) skipped: u64,
     pub(super) elapsed: Duration,
     /// The part of `elapsed` that counts against the budget.
     pub(super) searched: Duration,

@@ -35,6 +35,8 @@ pub(crate) struct Summary {
     pub(crate) unconfirmed: u64,
     /// Cases that were stopped early, to save time after a time limit was confirmed. They count as neither.
     pub(crate) cut_short: u64,
+    /// Seeds that gave no input that meets the description. `cases` does not count them.
+    pub(crate) skipped: u64,
     pub(crate) problems: Vec<Subject>,
     pub(crate) groups: Vec<Group>,
     pub(crate) families: Vec<Coverage>,
@@ -191,6 +193,7 @@ impl Summary {
         self.peak_bytes = self.peak_bytes.max(other.peak_bytes);
         self.unconfirmed += other.unconfirmed;
         self.cut_short += other.cut_short;
+        self.skipped += other.skipped;
         self.seconds = self.seconds.max(other.seconds);
         self.search_seconds = self.search_seconds.max(other.search_seconds);
         self.saved_cases = self.saved_cases.max(other.saved_cases);

@@ -26,6 +26,8 @@ pub(crate) struct Program {
     pub(crate) folder: Option<PathBuf>,
     /// Of its content, and of nothing that differs between machines.
     pub(crate) hash: String,
+    /// The user's own files that it was built from or that it loads. Another machine needs these to run it.
+    pub(crate) needed_files: Vec<PathBuf>,
     pub(crate) limits: Limits,
     pub(crate) files: Files,
     pub(crate) warm: Option<WarmCommand>,
@@ -73,6 +75,7 @@ impl Program {
             env: Vec::new(),
             folder: None,
             hash,
+            needed_files: Vec::new(),
             limits,
             files,
             warm: None,

@@ -27,6 +27,9 @@ pub(crate) struct Journal {
     pub(crate) replayed: bool,
     /// Whether it reached its budget, or the finding that ends it.
     pub(crate) finished: bool,
+    /// What ended it last, unless that was its budget, a finding or an interrupt.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) error: Option<String>,
     pub(crate) summary: Summary,
 }
 
@@ -112,7 +115,7 @@ impl RunDifference {
 
 impl Journal {
     pub(crate) fn new(settings: Settings, shard: Shard, summary: Summary) -> Self {
-        Self { format: FORMAT, settings, shard, replayed: false, finished: false, summary }
+        Self { format: FORMAT, settings, shard, replayed: false, finished: false, error: None, summary }
     }
 
     /// Works while the run is going.

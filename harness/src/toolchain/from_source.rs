@@ -56,6 +56,7 @@ pub(super) fn build(
     let input = recipe.files.input.clone().or_else(|| source.relative_stdin());
     let files = Files { input, ..recipe.files.clone() };
     let mut program = Program::new(values.expand(&language.run)?, hash, limits, files);
+    program.needed_files = [vec![source.path.clone()], source.neighbours()].concat();
     program.env = environment(source, language, &values, sanitize)?;
     program.source = Some(facts(source, language, built, sanitize));
     match runner {
