@@ -45,6 +45,22 @@ fn an_answer_saved_by_a_faulty_reference_passes_nobody() {
     let case =
         sandbox.write("brute.py", sandbox.read("sol.py")).pipe("corpus add .", "1\n-1\n").exits(0).stdout;
     sandbox.write("brute.py", right);
+    let answer = sandbox.path(case.trim()).with_extension("out");
+    sandbox.run("test . brute.py").exits(0).says("the reference has been edited");
+    assert_eq!(sandbox.run("test . sol.py --json").exits(1).finding()["expected"], "-1");
+    sandbox.run("corpus verify .").exits(0);
+    assert_eq!(std::fs::read_to_string(&answer).unwrap(), "0\n");
+    sandbox.run(&format!("corpus add . {case}")).exits(0);
+    assert_eq!(std::fs::read_to_string(&answer).unwrap(), "-1\n");
+    sandbox.run("test . brute.py").exits(0).never_says("edited");
+}
+
+#[test]
+fn an_answer_that_differs_from_an_unedited_reference_s_is_damaged() {
+    let Some(sandbox) = folder() else { return };
+    let case = sandbox.pipe("corpus add .", "1\n-1\n").exits(0).stdout;
+    let answer = sandbox.path(case.trim()).with_extension("out");
+    std::fs::write(&answer, "0\n").unwrap();
     for solution in ["sol.py", "brute.py"] {
         let ran = sandbox.run(&format!("test . {solution} --json")).exits(3);
         assert_eq!(
@@ -52,7 +68,7 @@ fn an_answer_saved_by_a_faulty_reference_passes_nobody() {
             serde_json::json!([])
         );
     }
-    std::fs::remove_file(sandbox.path(case.trim()).with_extension("out")).unwrap();
+    std::fs::remove_file(answer).unwrap();
     sandbox.run(&format!("corpus add . {case}")).exits(0);
     sandbox.run("corpus verify .").exits(0);
     sandbox.run("test . sol.py").exits(1);

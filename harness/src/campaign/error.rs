@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use generator::SeedError;
 
 use super::record::Contradiction;
-use crate::model::error::{Cause, Class};
+use crate::model::error::{AnyError, Cause, Class};
 use crate::model::shard::Shard;
 use crate::store::RunDifference;
 
@@ -35,6 +35,8 @@ pub(super) enum CampaignError {
         .folder.display()
     )]
     AnotherRun { folder: PathBuf, difference: RunDifference },
+    #[error("only {met} of {tried} seeds gave an input; {reason}")]
+    HardlyEverMet { met: u64, tried: u64, reason: AnyError },
     #[error("the reference {reference} does not return on {case}")]
     ReferenceHangs { reference: String, case: String },
 }
@@ -42,7 +44,7 @@ pub(super) enum CampaignError {
 impl Cause for CampaignError {
     fn class(&self) -> Class {
         match self {
-            Self::ReferenceHangs { .. } => Class::Untrusted,
+            Self::HardlyEverMet { .. } | Self::ReferenceHangs { .. } => Class::Untrusted,
             _ => Class::Start,
         }
     }

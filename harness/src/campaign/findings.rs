@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Campaign, Entrant};
-use crate::judge::{Counterexample, Origin, Prior};
+use crate::judge::{Confirmation, Counterexample, Origin, Prior};
 use crate::model::error::Result;
 use crate::model::event::{Event, Note};
 use crate::model::finding::{Finding, Smallest};
@@ -104,9 +104,11 @@ impl Campaign<'_> {
         answer: Option<&[u8]>,
     ) -> Result<()> {
         let copy = self.recorder.run_folder().map(|run| run.corpus(&finding.problem));
+        let mut record = Record::of(finding);
+        record.reference_hash = self.judge(entrant).problem.reference_hash().map(str::to_owned);
         let mut result = Ok(());
         for corpus in copy.iter().chain([&self.targets[entrant.target].corpus]) {
-            match corpus.save(input, answer, &Record::of(finding)) {
+            match corpus.save(input, answer, &record) {
                 Ok(path) => finding.path = Some(path.display().to_string()),
                 Err(error) => result = Err(error),
             }
@@ -123,8 +125,9 @@ impl Campaign<'_> {
             };
             let ticket = self.pending(entrant.target).ticket(name);
             let input: Arc<[u8]> = store::read_at_most(&ticket.path, MAX_CASE_BYTES)?.into();
-            match self.confirm(entrant, &input, None, Prior::UnderLoad(finding.verdict))? {
-                Some(example) if example.failure.kind == finding.kind() => {
+            match self.confirm(entrant, &input, None, Prior::Expected(finding.verdict))? {
+                Confirmation::Fails(failure) if failure.kind == finding.kind() => {
+                    let example = Counterexample { input, failure: *failure };
                     let found = self.found(entrant, origin_of(&finding), example);
                     self.finish(Held { found, place, ticket: Ok(ticket) })?;
                 }

@@ -37,13 +37,9 @@ impl Campaign<'_> {
             };
             return Err(CampaignError::ReferenceHangs { reference: call.solver.clone(), case }.into());
         };
-        let failure = Failure {
-            kind: Verdict::TimeLimit.into(),
-            outcome: Outcome { cpu: call.patience, ..Outcome::ended(End::Over(Limit::Time)) },
-            expected: self.answer_of_another(target, &call.solver, &input),
-            mismatch: None,
-            flakiness: None,
-        };
+        let outcome = Outcome { cpu: call.patience, ..Outcome::ended(End::Over(Limit::Time)) };
+        let expected = self.answer_of_another(target, &call.solver, &input);
+        let failure = Failure { expected, ..Failure::new(Verdict::TimeLimit.into(), outcome) };
         self.recorder.state.groups.get_or_add(entrant, &failure.kind);
         let best = Counterexample { input, failure };
         let held = self.hold(self.found(entrant, origin, best.clone()));

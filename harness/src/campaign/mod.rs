@@ -15,6 +15,7 @@ mod schedule;
 mod search;
 mod settings;
 mod state;
+mod suspects;
 mod throttle;
 mod work;
 
@@ -33,8 +34,8 @@ pub(crate) use schedule::resolve_seed;
 use state::{Entrant, Seed, Stage};
 
 use crate::judge::{Counterexample, Judge, Origin, Prior, Target};
-use crate::model::error::{AnyError, Result, bad_content};
-use crate::model::event::{Activity, Observer, Warning};
+use crate::model::error::{AnyError, CaseName, Result, bad_content};
+use crate::model::event::{Observer, Warning};
 use crate::model::finding::Finding;
 use crate::model::summary::Summary;
 use crate::run::{Mode, Pool};
@@ -88,18 +89,21 @@ impl<'a> Campaign<'a> {
             self.recorder.state.stage = Stage::Finished;
             Ok(())
         };
-        let result = work();
+        let result = work().map_err(|error| self.with_input_kept(error));
         self.recorder.state.error = result.clone().err().filter(|error| !error.is_interrupt());
         result.and(self.recorder.checkpoint())
     }
 
     /// Judges the case of one seed, and saves nothing.
     pub(crate) fn replay(&mut self, seed: &CaseSeed) -> Result<()> {
-        let on_seed = |error: AnyError| error.on_seed(seed);
+        let on_seed = |error: AnyError| error.on_seed(seed).showing_input(None);
         let input = self.generate(0, seed).map_err(on_seed)?;
         let origin = Origin::Generated { seed: seed.clone(), number: 1 };
         for entrant in Entrant::all_of(&self.targets, 0) {
-            if let Some(example) = self.confirm(entrant, &input, None, Prior::Nothing).map_err(on_seed)? {
+            if let Some(example) = self
+                .confirm_and_record(entrant, &input, None, Prior::Nothing, &CaseName::Seed(seed.clone()))
+                .map_err(on_seed)?
+            {
                 let found = self.found(entrant, origin.clone(), example);
                 self.recorder.report(self.describe(&found), &input);
             }
@@ -125,12 +129,14 @@ impl<'a> Campaign<'a> {
             return Err(bad_content(file, objection));
         }
         let entrant = Entrant { target: 0, solution: 0 };
-        let Some(example) = self.confirm(entrant, &input, None, Prior::Nothing)? else {
+        let confirmed =
+            self.confirm_and_record(entrant, &input, None, Prior::Nothing, &CaseName::File(file.to_owned()));
+        let Some(example) = confirmed.map_err(|error| error.showing_input(None))? else {
             self.recorder.state.saved_cases = 1;
             return Ok(());
         };
         let pending = self.hold(self.found(entrant, Origin::File(file.to_owned()), example));
-        self.finish(pending)
+        self.finish(pending).map_err(|error| self.with_input_kept(error))
     }
 
     /// Ends the programs' helpers, and gives the record of the run.
@@ -148,20 +154,11 @@ impl<'a> Campaign<'a> {
         Ok(self.pool.alone(move |worker| problem.generate(worker, &seed, Mode::Cold))?.into())
     }
 
-    /// Runs the solution alone, to see whether and how it really fails.
-    fn confirm(
-        &mut self,
-        entrant: Entrant,
-        input: &Arc<[u8]>,
-        saved: Option<Vec<u8>>,
-        prior: Prior,
-    ) -> Result<Option<Counterexample>> {
-        let judge = Arc::clone(self.judge(entrant));
-        self.recorder.observer.working(Activity::RunningAlone { solution: &judge.solution.name });
-        let own_input = Arc::clone(input);
-        let failure =
-            self.pool.alone(move |worker| judge.confirm(worker, &own_input, saved.as_deref(), &prior))?;
-        Ok(failure.map(|failure| Counterexample { input: Arc::clone(input), failure }))
+    /// Keeps the input that a role failed on, and makes the error show it.
+    fn with_input_kept(&self, error: AnyError) -> AnyError {
+        // Only a user's program can fail in a role, and then there is one target.
+        let kept_in = error.input().and_then(|input| self.targets[0].corpus.keep_unjudged(input).ok());
+        error.showing_input(kept_in)
     }
 
     fn found(&self, entrant: Entrant, origin: Origin, example: Counterexample) -> Found {

@@ -7,6 +7,7 @@ use generator::CaseSeed;
 use super::{Campaign, Plan};
 use crate::model::error::Result;
 use crate::model::event::{Note, Warning};
+use crate::model::mix::generator_seed;
 use crate::problem::{Generator, Problem};
 use crate::run::{Mode, Worker};
 
@@ -59,9 +60,8 @@ fn slips(problem: &Problem, plan: &Plan, worker: &mut Worker) -> Result<Vec<Warn
     for generator in generators.iter().filter(|generator| plan.allows_family(&generator.name)) {
         warnings.extend(slip_with_seeds(generator, worker, size)?);
     }
-    // Whatever fails here fails again in the search, which names it. A checker may well crash on nonsense.
     if let Some(checker) = &problem.checker
-        && accepts_nonsense(problem, worker, size).unwrap_or(false)
+        && accepts_nonsense(problem, worker, size)?
     {
         warnings.push(Warning::CheckerAcceptsNonsense { checker: checker.solver.name.clone() });
     }
@@ -71,7 +71,7 @@ fn slips(problem: &Problem, plan: &Plan, worker: &mut Worker) -> Result<Vec<Warn
 /// A warning if one seed gives two inputs, or many seeds give one.
 fn slip_with_seeds(generator: &Generator, worker: &mut Worker, size: u32) -> Result<Option<Warning>> {
     let mut input_of = |n: u64| {
-        let seed = CaseSeed { family: generator.name.clone(), size, n };
+        let seed = CaseSeed { family: generator.name.clone(), size, n: generator_seed(n) };
         generator.run(worker, &seed, Mode::Cold).map_err(|error| error.on_seed(&seed))
     };
     let first = input_of(1)?;
@@ -90,7 +90,9 @@ fn slip_with_seeds(generator: &Generator, worker: &mut Worker, size: u32) -> Res
 
 fn accepts_nonsense(problem: &Problem, worker: &mut Worker, size: u32) -> Result<bool> {
     let Some(family) = problem.families().pop() else { return Ok(false) };
-    let input = problem.generate(worker, &CaseSeed { family: family.name, size, n: 1 }, Mode::Cold)?;
-    let answer = problem.answer(worker, &input)?;
-    Ok(problem.mismatch(worker, &input, NONSENSE, answer.as_deref())?.is_none())
+    let seed = CaseSeed { family: family.name, size, n: 1 };
+    let Some(input) = problem.try_generate(worker, &seed, Mode::Cold)? else { return Ok(false) };
+    let answer = problem.answer(worker, &input).map_err(|error| error.on_input(&input).on_seed(&seed))?;
+    // A checker may well crash on nonsense.
+    Ok(problem.mismatch(worker, &input, NONSENSE, answer.as_deref()).is_ok_and(|mismatch| mismatch.is_none()))
 }

@@ -18,8 +18,8 @@ use crate::store::{Journal, RunDifference, RunFolder, Settings};
 
 /// A kill loses at most this much work, which a continued run then does again.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(1);
-/// Any more unconfirmed failures are only counted.
-const UNCONFIRMED_NAMED: u64 = 3;
+/// A program that is close to a limit may exceed it all night. Beyond this many, such cases are only counted.
+const UNCONFIRMED_LIMITS_NAMED: u64 = 10;
 
 pub(super) struct Recorder<'a> {
     pub(super) state: State,
@@ -122,8 +122,8 @@ impl<'a> Recorder<'a> {
 
     pub(super) fn note_unconfirmed(&mut self, case: CaseName, verdict: Verdict) {
         self.state.unconfirmed += 1;
-        if self.state.unconfirmed <= UNCONFIRMED_NAMED {
-            self.warn_lastingly(&Warning::FailedOnlyUnderLoad { case, verdict });
+        if !verdict.is_limit() || self.state.unconfirmed <= UNCONFIRMED_LIMITS_NAMED {
+            self.warn_lastingly(&Warning::Unconfirmed { case, verdict });
         }
     }
 

@@ -3,27 +3,23 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::saved_case::OfAnotherProblem;
+use super::suspects::Suspect;
 use super::{Campaign, CampaignError, Entrant, Found, Plan, SavedCase, Stage};
-use crate::judge::{Answers, Origin, Prior, Target, Trial};
+use crate::judge::{Answers, Origin, Target, Trial};
 use crate::model::error::{AnyError, CaseName, Class, Result};
-use crate::model::event::Activity;
+use crate::model::event::{Activity, Note};
 use crate::model::finding::Finding;
 use crate::model::verdict::FailureKind;
 use crate::run::{Call, Step, Worker};
-use crate::store::{self, MAX_CASE_BYTES, Record, Ticket};
+use crate::store::{self, MAX_CASE_BYTES, Ticket};
 
 /// What a worker makes of one file.
 enum Checked {
     TooLarge,
+    OfAnotherProblem,
     Unusable(AnyError),
-    Judged { flaw: Option<AnyError>, suspect: Option<Box<Suspect>> },
-}
-
-/// A case that some solutions failed, which is not confirmed yet.
-struct Suspect {
-    case: SavedCase,
-    /// Each with the solution's place.
-    failures: Vec<(usize, FailureKind)>,
+    Judged { flaw: Option<AnyError>, is_renewed: bool, suspects: Vec<Suspect> },
 }
 
 /// Which failures are worth confirming.
@@ -39,9 +35,16 @@ struct Replay {
     wanted: Wanted,
     max_size: Option<u32>,
     found: Vec<Found>,
+    /// Cases to tell the user of.
+    of_another_problem: u64,
+    renewed: u64,
 }
 
 impl Replay {
+    fn new(wanted: Wanted, max_size: Option<u32>) -> Self {
+        Self { wanted, max_size, found: Vec::new(), of_another_problem: 0, renewed: 0 }
+    }
+
     fn is_done(&self) -> bool {
         self.wanted == Wanted::First && !self.found.is_empty()
     }
@@ -55,38 +58,50 @@ impl Replay {
 /// Why the workers stopped going through the files, and at which one.
 enum Stop {
     End,
-    Suspect(usize, Box<Suspect>),
+    Suspect(usize, Vec<Suspect>),
     Hung(usize, Call),
 }
 
-fn check_file(target: &Target, path: &Path, max_size: Option<u32>, worker: &mut Worker) -> Result<Checked> {
-    let case = match SavedCase::load(path, Some(&target.problem), worker) {
+fn check_file(
+    targets: &[Target],
+    target: usize,
+    path: &Path,
+    max_size: Option<u32>,
+    worker: &mut Worker,
+) -> Result<Checked> {
+    let problem = &targets[target].problem;
+    let case = match SavedCase::load(path, Some(problem), worker) {
+        Err(error) if error.cause::<OfAnotherProblem>().is_some() => return Ok(Checked::OfAnotherProblem),
         Err(flaw) if flaw.class() == Class::Start => return Ok(Checked::Unusable(flaw)),
         case => case?,
     };
-    if case.size(&target.problem).zip(max_size).is_some_and(|(size, most)| size > most) {
+    if case.size(problem).zip(max_size).is_some_and(|(size, most)| size > most) {
         return Ok(Checked::TooLarge);
     }
-    let mut failures = Vec::new();
+    let saved = case.answer_for(problem);
+    let mut suspects = Vec::new();
     let mut answers = Answers::default();
-    for (place, judge) in target.judges.iter().enumerate() {
-        let trial = Trial { saved: case.answer_for(&target.problem), ..judge.trial() };
-        if let Some(failure) = judge.judge(worker, &case.input, trial, &mut answers)?.failure {
-            failures.push((place, failure.kind));
+    for entrant in Entrant::all_of(targets, target) {
+        let judge = entrant.judge(targets);
+        if let Some(failure) =
+            judge.judge(worker, &case.input, Trial { saved, ..judge.trial() }, &mut answers)?.failure
+        {
+            suspects.push(Suspect {
+                entrant,
+                input: case.input.as_slice().into(),
+                saved: saved.map(Arc::from),
+                failure,
+            });
         }
     }
-    let flaw = case.flaw.clone();
-    Ok(Checked::Judged {
-        flaw,
-        suspect: (!failures.is_empty()).then(|| Box::new(Suspect { case, failures })),
-    })
+    Ok(Checked::Judged { flaw: case.flaw, is_renewed: case.is_renewed, suspects })
 }
 
 impl Campaign<'_> {
     /// Reports every saved case that fails, as it is.
     pub(crate) fn test(&mut self, max_size: Option<u32>) -> Result<()> {
         for target in 0..self.targets.len() {
-            let mut replay = Replay { wanted: Wanted::All, max_size, found: Vec::new() };
+            let mut replay = Replay::new(Wanted::All, max_size);
             let result = self.judge_files(target, self.targets[target].corpus.cases()?, &mut replay);
             for found in replay.found {
                 let finding = self.describe(&found);
@@ -112,7 +127,7 @@ impl Campaign<'_> {
         state.saved_cases = 0;
         state.damaged.clear();
         let wanted = if plan.keep_going { Wanted::OneOfEachKind } else { Wanted::First };
-        let mut replay = Replay { wanted, max_size: plan.max_size, found: Vec::new() };
+        let mut replay = Replay::new(wanted, plan.max_size);
         let mut abandoned: Vec<(usize, Ticket)> = Vec::new();
         for target in 0..self.targets.len() {
             let corpus = &self.targets[target].corpus;
@@ -149,8 +164,9 @@ impl Campaign<'_> {
         self.pool.alone(move |worker| {
             let Target { problem, corpus, .. } = &targets[target];
             let Ok(case) = SavedCase::load(&path, Some(problem), worker) else { return Ok(false) };
-            let mut record = case.record.unwrap_or_else(|| Record::plain(problem.replaced.clone()));
+            let mut record = case.record.unwrap_or_else(|| problem.plain_record());
             record.overrides.clone_from(&problem.replaced);
+            record.reference_hash = problem.reference_hash().map(str::to_owned);
             corpus.save(&case.input, problem.answer(worker, &case.input)?.as_deref(), &record)?;
             Ok(true)
         })
@@ -160,10 +176,10 @@ impl Campaign<'_> {
         let paths: Arc<[PathBuf]> = paths.into();
         let mut next = 0;
         while next < paths.len() && !replay.is_done() {
-            match self.judge_files_from(target, &paths, next, replay.max_size)? {
+            match self.judge_files_from(target, &paths, next, replay)? {
                 Stop::End => break,
-                Stop::Suspect(index, suspect) => {
-                    self.confirm_saved(target, &paths[index], *suspect, replay)?;
+                Stop::Suspect(index, suspects) => {
+                    self.confirm_saved(&paths[index], &suspects, replay)?;
                     next = index + 1;
                 }
                 Stop::Hung(index, call) => {
@@ -174,6 +190,14 @@ impl Campaign<'_> {
                 }
             }
         }
+        if replay.of_another_problem > 0 {
+            self.recorder
+                .observer
+                .note(Note::CasesOfAnotherProblem(std::mem::take(&mut replay.of_another_problem)));
+        }
+        if replay.renewed > 0 {
+            self.recorder.observer.note(Note::AnswersRenewed(std::mem::take(&mut replay.renewed)));
+        }
         Ok(())
     }
 
@@ -182,16 +206,18 @@ impl Campaign<'_> {
         target: usize,
         paths: &Arc<[PathBuf]>,
         from: usize,
-        max_size: Option<u32>,
+        replay: &mut Replay,
     ) -> Result<Stop> {
         let targets = Arc::clone(&self.targets);
         let own_paths = Arc::clone(paths);
+        let max_size = replay.max_size;
         let job = move |worker: &mut Worker, index: u64| {
             let path = &own_paths[index as usize];
-            check_file(&targets[target], path, max_size, worker)
+            check_file(&targets, target, path, max_size, worker)
                 .map_err(|error| error.on_case(CaseName::File(path.clone())))
         };
-        let is_suspect = |checked: &Checked| matches!(checked, Checked::Judged { suspect: Some(_), .. });
+        let is_suspect =
+            |checked: &Checked| matches!(checked, Checked::Judged { suspects, .. } if !suspects.is_empty());
         let mut index = from;
         for step in self.pool.stream(from as u64..paths.len() as u64, job, is_suspect) {
             match step? {
@@ -201,14 +227,16 @@ impl Campaign<'_> {
                 }
                 Step::Hung(call) => return Ok(Stop::Hung(index, call)),
                 Step::Done(_, Checked::TooLarge) => {}
+                Step::Done(_, Checked::OfAnotherProblem) => replay.of_another_problem += 1,
                 Step::Done(_, Checked::Unusable(flaw)) => self.recorder.note_damage(&paths[index], flaw),
-                Step::Done(_, Checked::Judged { flaw, suspect }) => {
+                Step::Done(_, Checked::Judged { flaw, is_renewed, suspects }) => {
                     self.recorder.state.saved_cases += 1;
+                    replay.renewed += u64::from(is_renewed);
                     if let Some(flaw) = flaw {
                         self.recorder.note_damage(&paths[index], flaw);
                     }
-                    if let Some(suspect) = suspect {
-                        return Ok(Stop::Suspect(index, suspect));
+                    if !suspects.is_empty() {
+                        return Ok(Stop::Suspect(index, suspects));
                     }
                 }
             }
@@ -217,25 +245,16 @@ impl Campaign<'_> {
         Ok(Stop::End)
     }
 
-    fn confirm_saved(
-        &mut self,
-        target: usize,
-        path: &Path,
-        suspect: Suspect,
-        replay: &mut Replay,
-    ) -> Result<()> {
-        let saved = suspect.case.answer_for(&self.targets[target].problem).map(<[u8]>::to_vec);
-        let input: Arc<[u8]> = suspect.case.input.into();
-        for (solution, kind) in suspect.failures {
-            let entrant = Entrant { target, solution };
-            if !replay.wants(entrant, &kind) {
+    fn confirm_saved(&mut self, path: &Path, suspects: &[Suspect], replay: &mut Replay) -> Result<()> {
+        for suspect in suspects {
+            if !replay.wants(suspect.entrant, &suspect.failure.kind) {
                 continue;
             }
-            match self.confirm(entrant, &input, saved.clone(), Prior::UnderLoad(kind.verdict)) {
+            match self.confirm_suspect(suspect, &CaseName::File(path.to_owned())) {
                 Ok(Some(example)) => {
-                    replay.found.push(self.found(entrant, Origin::File(path.to_owned()), example))
+                    replay.found.push(self.found(suspect.entrant, Origin::File(path.to_owned()), example))
                 }
-                Ok(None) => self.recorder.note_unconfirmed(CaseName::File(path.to_owned()), kind.verdict),
+                Ok(None) => {}
                 Err(flaw) if flaw.class() == Class::Untrusted => self.recorder.note_damage(path, flaw),
                 Err(error) => return Err(error),
             }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::judge::RENEW_ANSWER;
 use crate::model::error::{AnyError, Cause, Class, Result};
-use crate::model::role::Role;
+use crate::model::role::{Replaced, Role};
 use crate::model::show;
 use crate::problem::Problem;
 use crate::run::{Mode, Worker};
@@ -25,6 +25,8 @@ pub(super) enum Flaw {
     NoAnswer,
     #[error("its saved answer is {saved:?}, but the reference gives {right:?}; {RENEW_ANSWER}")]
     WrongAnswer { saved: String, right: String },
+    #[error("its answer is from before an edit of the reference, and now {0}")]
+    NoNewAnswer(AnyError),
     #[error("one input with different answers")]
     CopiesDiffer,
 }
@@ -42,22 +44,64 @@ pub(crate) struct SavedCase {
     pub(crate) record: Option<Record>,
     /// What is wrong with a case whose input can still be used.
     pub(crate) flaw: Option<AnyError>,
+    /// Whether `answer` is today's, as the reference has been edited since the case was saved.
+    pub(super) is_renewed: bool,
+}
+
+/// A case that was saved with another generator and another reference, and that nothing here accepts.
+#[derive(Debug, thiserror::Error)]
+#[error("it is another problem's: it was saved with another --gen and another --ref")]
+pub(crate) struct OfAnotherProblem;
+
+impl Cause for OfAnotherProblem {
+    fn class(&self) -> Class {
+        Class::Start
+    }
 }
 
 impl SavedCase {
     /// The error for a case that cannot be used is of [`Class::Start`]. Without a problem, only the files are checked.
     pub(crate) fn load(path: &Path, problem: Option<&Problem>, worker: &mut Worker) -> Result<Self> {
-        let mut case = Self::from_files(StoredCase::read(path)?, problem)?;
-        let Some(problem) = problem else { return Ok(case) };
-        if let Some(objection) = problem.objection(worker, &case.input, Mode::Warm)? {
-            return Err(objection.into());
-        }
-        if problem.fastest_reference().is_some_and(|reference| reference.is_function()) {
+        let stored = StoredCase::read(path)?;
+        let Some(problem) = problem else { return Self::from_files(stored, None) };
+        let now = problem.plain_record();
+        let record = stored.record.clone().unwrap_or_default();
+        let is_foreign = record.as_ref().is_some_and(|record| {
+            !record.shares_the_reference_of(&now)
+                && !record.overrides.names_the_same(Role::Generator, &now.overrides)
+        });
+        let can_tell = problem.inputs.is_some() || problem.validator.is_some();
+        let mut case = match Self::valid(stored, problem, worker) {
+            Ok(_) if is_foreign && !can_tell => return Err(OfAnotherProblem.into()),
+            Err(error) if is_foreign && error.class() == Class::Start => return Err(OfAnotherProblem.into()),
+            case => case?,
+        };
+        if record.is_some_and(|record| record.is_outdated_by(&now)) {
+            case.renew_answer(problem, worker)?;
+        } else if problem.fastest_reference().is_some_and(|reference| reference.is_function()) {
             case.check_answer(problem, worker)?;
         } else {
             case.cross_check(problem, worker)?;
         }
         Ok(case)
+    }
+
+    fn valid(stored: StoredCase, problem: &Problem, worker: &mut Worker) -> Result<Self> {
+        let case = Self::from_files(stored, Some(problem))?;
+        match problem.objection(worker, &case.input, Mode::Warm)? {
+            Some(objection) => Err(objection.into()),
+            None => Ok(case),
+        }
+    }
+
+    /// The files stay as they are, since it may be the edit that is wrong.
+    fn renew_answer(&mut self, problem: &Problem, worker: &mut Worker) -> Result<()> {
+        self.answer = match problem.answer(worker, &self.input) {
+            Err(error) if error.class() == Class::Untrusted => return Err(Flaw::NoNewAnswer(error).into()),
+            answer => answer?,
+        };
+        self.is_renewed = true;
+        Ok(())
     }
 
     fn from_files(stored: StoredCase, problem: Option<&Problem>) -> Result<Self> {
@@ -72,6 +116,7 @@ impl SavedCase {
         let keeps_bytes = is_untouched && problem.is_some_and(|problem| problem.inputs.is_none());
         let input = match exact {
             Some(exact) if !keeps_bytes => exact,
+            Some(_) if !stored.input.ends_with(b"\n") => [&stored.input[..], b"\n"].concat(),
             _ => stored.input,
         };
         let flaw = stored.record.as_ref().err().or(stored.answer.as_ref().err()).cloned();
@@ -80,6 +125,7 @@ impl SavedCase {
             answer: stored.answer.unwrap_or_default(),
             record: stored.record.unwrap_or_default(),
             flaw,
+            is_renewed: false,
         };
         Ok(if is_altered { Self { answer: None, flaw: Some(Flaw::Altered.into()), ..case } } else { case })
     }
@@ -102,6 +148,7 @@ impl SavedCase {
             Ok(case.flaw)
         };
         match find_flaw() {
+            Err(other) if other.cause::<OfAnotherProblem>().is_some() => Ok(None),
             Err(flaw) if !flaw.is_interrupt() => Ok(Some(flaw)),
             result => result,
         }
@@ -109,8 +156,9 @@ impl SavedCase {
 
     /// The saved answer, unless it is another reference's than the problem now has.
     pub(super) fn answer_for(&self, problem: &Problem) -> Option<&[u8]> {
-        let saved_by = self.record.as_ref().and_then(|record| record.overrides.get(Role::Reference));
-        if saved_by == problem.replaced.get(Role::Reference) { self.answer.as_deref() } else { None }
+        let by_hand = Record::plain(Replaced::default());
+        let record = self.record.as_ref().unwrap_or(&by_hand);
+        if record.shares_the_reference_of(&problem.plain_record()) { self.answer.as_deref() } else { None }
     }
 
     /// The size that `--max-size` bounds. Without a description, it is that of the seed that the case came from.

@@ -9,11 +9,11 @@ use super::findings::Held;
 use super::schedule::Schedule;
 use super::state::{SlowCase, State};
 use super::throttle::Throttle;
-use super::work::{JudgedCase, Suspect, Work};
+use super::work::{JudgedCase, Work};
 use super::{Campaign, CampaignError, Entrant, Plan, Recorder};
-use crate::judge::{Counterexample, Origin, Prior};
-use crate::model::error::{CaseName, Result};
-use crate::model::event::{Event, Note, SearchProgress, Warning};
+use crate::judge::{Counterexample, Origin};
+use crate::model::error::{AnyError, CaseName, Result};
+use crate::model::event::{Event, SearchProgress};
 use crate::model::verdict::Verdict;
 use crate::run::{Call, Step, Worker};
 
@@ -23,6 +23,11 @@ const TICK: Duration = Duration::from_millis(20);
 const LONGEST_TICK: Duration = Duration::from_secs(2);
 /// No run gets this far, and a shard's arithmetic cannot overflow below it.
 const ENDLESS_CASES: u64 = u64::MAX / 2;
+
+/// A description is taken to be one that can hardly ever be met once this many seeds have given nothing, and
+/// they are this many for each that gave a case.
+const HOPELESS_FROM_SKIPPED: u64 = 64;
+const MOST_SKIPPED_PER_CASE: u64 = 20;
 
 struct Search<'a> {
     plan: &'a Plan,
@@ -45,7 +50,23 @@ enum Stop {
 }
 
 impl Search<'_> {
-    fn count(&self, state: &mut State, case: &JudgedCase) {
+    fn count(&self, state: &mut State, case: &JudgedCase) -> Result<()> {
+        if let Some(reason) = &case.skipped_because {
+            state.skipped += 1;
+            let is_hopeless =
+                state.skipped >= HOPELESS_FROM_SKIPPED && state.skipped > state.cases * MOST_SKIPPED_PER_CASE;
+            let has_nothing = state.cases == 0 && state.position() == self.total;
+            if is_hopeless || has_nothing {
+                let reason = AnyError::clone(reason);
+                return Err(CampaignError::HardlyEverMet {
+                    met: state.cases,
+                    tried: state.position(),
+                    reason,
+                }
+                .into());
+            }
+            return Ok(());
+        }
         let target = self.work.schedules[case.schedule].target;
         state.cases += 1;
         state.cells += case.cells;
@@ -64,6 +85,7 @@ impl Search<'_> {
             cells: case.cells,
             cpu: case.cpu,
         });
+        Ok(())
     }
 
     /// Charges the time since the last charge to the budget, but no more than `most`.
@@ -80,14 +102,14 @@ impl Search<'_> {
     }
 
     fn goes_on(&self, state: &State) -> bool {
-        state.cases < self.total
+        state.position() < self.total
             && self.has_time(state)
             && (self.plan.keep_going || state.findings.is_empty())
     }
 
     /// The next case's number among all shards, from 1.
     fn next_number(&self, state: &State) -> u64 {
-        self.plan.shard.case(state.cases) + 1
+        self.plan.shard.case(state.position()) + 1
     }
 
     fn tick(&mut self, recorder: &mut Recorder) -> Result<()> {
@@ -95,7 +117,7 @@ impl Search<'_> {
         let state = &recorder.state;
         self.work.throttle.adjust(state.groups.has(Verdict::TimeLimit), self.searched * self.jobs);
         let time_used = self.plan.time().map_or(0.0, |time| state.searched.div_duration_f64(time));
-        let cases_used = state.cases as f64 / self.total as f64;
+        let cases_used = state.position() as f64 / self.total as f64;
         recorder.observer.on(Event::Searching(SearchProgress {
             cases: state.cases,
             failures: state.groups.failures(),
@@ -168,11 +190,11 @@ impl Campaign<'_> {
         let groups = self.recorder.state.groups.clone();
         let job = move |worker: &mut Worker, own: u64| work.run(worker, own, &groups);
         let mut stream =
-            self.pool.stream(self.recorder.state.cases..search.total, job, JudgedCase::is_suspect);
+            self.pool.stream(self.recorder.state.position()..search.total, job, JudgedCase::is_suspect);
         while let Some(step) = stream.next() {
             match step? {
                 Step::Done(_, case) if case.is_suspect() => return Ok(Stop::Suspect(case)),
-                Step::Done(_, case) => search.count(&mut self.recorder.state, &case),
+                Step::Done(_, case) => search.count(&mut self.recorder.state, &case)?,
                 Step::Hung(call) => return Ok(Stop::Hung(call)),
                 Step::Waiting => {}
             }
@@ -190,37 +212,24 @@ impl Campaign<'_> {
     fn look_at(&mut self, search: &mut Search, case: &JudgedCase) -> Result<()> {
         let seed = search.work.seed(case);
         let number = search.next_number(&self.recorder.state);
-        let mut confirmations = Vec::new();
+        let mut confirmed = Vec::new();
         for suspect in &case.suspects {
-            confirmations.push(self.confirm_suspect(suspect, &seed)?);
+            let result = self.confirm_suspect(suspect, &CaseName::Seed(seed.clone()));
+            confirmed.extend(
+                result.map_err(|error| error.on_seed(&seed))?.map(|example| (suspect.entrant, example)),
+            );
         }
-        search.count(&mut self.recorder.state, case);
+        search.jobs = self.pool.jobs() as u32;
+        search.count(&mut self.recorder.state, case)?;
         let mut held = Vec::new();
-        for (suspect, confirmed) in case.suspects.iter().zip(confirmations) {
-            match confirmed {
-                Some(example) => held.extend(self.add_to_group(suspect.entrant, &seed, number, example)),
-                None => self.note_unconfirmed(search, &seed, suspect.failure.verdict()),
-            }
+        for (entrant, example) in confirmed {
+            held.extend(self.add_to_group(entrant, &seed, number, example));
         }
         // Confirming comes on top of the budget only where it leads to a finding, or a run would never end.
         if held.is_empty() {
             search.charge(&mut self.recorder.state, Duration::MAX);
         }
         self.finish_all(held)
-    }
-
-    fn confirm_suspect(&mut self, suspect: &Suspect, seed: &CaseSeed) -> Result<Option<Counterexample>> {
-        let verdict = suspect.failure.verdict();
-        let prior = if self.pool.jobs() == 1 && !verdict.is_limit() {
-            Prior::Alone(suspect.failure.clone())
-        } else {
-            Prior::UnderLoad(verdict)
-        };
-        let confirmed = self.confirm(suspect.entrant, &suspect.input, None, prior);
-        if confirmed.as_ref().is_err_and(|error| error.is_interrupt()) {
-            self.recorder.observer.warn(&Warning::NoTimeToConfirm { seed: seed.clone(), verdict });
-        }
-        confirmed.map_err(|error| error.on_seed(seed))
     }
 
     /// Counts a confirmed failure, and holds it if its group wants another finding.
@@ -238,15 +247,5 @@ impl Campaign<'_> {
         }
         group.families.push(seed.family.clone());
         Some(self.hold(self.found(entrant, Origin::Generated { seed: seed.clone(), number }, example)))
-    }
-
-    fn note_unconfirmed(&mut self, search: &mut Search, seed: &CaseSeed, verdict: Verdict) {
-        self.recorder.note_unconfirmed(CaseName::Seed(seed.clone()), verdict);
-        // Either the cases disturb each other or the program is rarely wrong. Running alone tells which.
-        if !verdict.is_limit() {
-            self.pool.keep_one_worker();
-            search.jobs = 1;
-            self.recorder.observer.note(Note::OneJobFromNowOn);
-        }
     }
 }

@@ -10,8 +10,10 @@ use crate::store::{Setting, Settings};
 /// Programs stand here by content and never by path, so that shards agree across machines.
 pub(super) fn of(targets: &[Target], plan: &Plan) -> Settings {
     let mut settings = Settings::default();
-    settings
-        .add(Setting::Release, format!("{} (schedule {})", env!("CARGO_PKG_VERSION"), schedule::REVISION));
+    settings.add(
+        Setting::Release,
+        format!("{} (schedule {})", env!("CARGO_PKG_VERSION"), schedule::revision_for(targets)),
+    );
     if let Some(family) = &plan.family {
         settings.add(Setting::Family, family);
     }

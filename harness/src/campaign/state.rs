@@ -61,7 +61,7 @@ pub(super) struct State {
     pub(super) stage: Stage,
     /// Why the result cannot be trusted.
     pub(super) error: Option<AnyError>,
-    /// Generated cases, which is also the number of this shard's next one.
+    /// Generated cases that were judged.
     pub(super) cases: u64,
     pub(super) cells: u64,
     pub(super) peak_bytes: u64,
@@ -117,6 +117,11 @@ impl State {
     pub(super) fn new(targets: &[Target]) -> Self {
         let checked = targets.iter().map(|target| vec![0; target.problem.references.len()]).collect();
         Self { checked, ..Self::default() }
+    }
+
+    /// How many of this shard's seeds are done with.
+    pub(super) fn position(&self) -> u64 {
+        self.cases + self.skipped
     }
 
     /// The place of a family's count, which is added if it is new.

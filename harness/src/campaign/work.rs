@@ -8,11 +8,13 @@ use generator::CaseSeed;
 use super::Entrant;
 use super::groups::Groups;
 use super::schedule::{Generated, Schedule};
+use super::suspects::Suspect;
 use super::throttle::Throttle;
 use crate::judge::{Answers, Failure, Target, Trial};
-use crate::model::error::Result;
+use crate::model::error::{AnyError, Result};
 use crate::model::shard::Shard;
 use crate::model::verdict::Verdict;
+use crate::problem::Unmet;
 use crate::run::Worker;
 
 /// What the workers share.
@@ -41,12 +43,8 @@ pub(super) struct JudgedCase {
     pub(super) counted_in: Vec<usize>,
     /// The failures that need a closer look.
     pub(super) suspects: Vec<Suspect>,
-}
-
-pub(super) struct Suspect {
-    pub(super) entrant: Entrant,
-    pub(super) input: Arc<[u8]>,
-    pub(super) failure: Box<Failure>,
+    /// Set if the seed gave no input, and then nothing else is.
+    pub(super) skipped_because: Option<Box<AnyError>>,
 }
 
 impl JudgedCase {
@@ -65,7 +63,12 @@ impl Work {
         let place = (number % turns) as usize;
         let schedule = &self.schedules[place];
         let problem = &self.targets[schedule.target].problem;
-        let Generated { family, seed, input } = schedule.generate(problem, worker, number / turns)?;
+        let Generated { family, seed, input } = match schedule.generate(problem, worker, number / turns) {
+            Err(error) if error.cause::<Unmet>().is_some() => {
+                return Ok(JudgedCase { skipped_because: Some(Box::new(error)), ..JudgedCase::default() });
+            }
+            generated => generated?,
+        };
         let mut case = JudgedCase {
             schedule: place,
             family,
@@ -81,7 +84,12 @@ impl Work {
             let Some(failure) = judged.map_err(|error| error.on_seed(&seed))? else { continue };
             match groups.that_only_counts(entrant, &failure.kind, &seed.family) {
                 Some(group) => case.counted_in.push(group),
-                None => case.suspects.push(Suspect { entrant, input: input.as_slice().into(), failure }),
+                None => case.suspects.push(Suspect {
+                    entrant,
+                    input: input.as_slice().into(),
+                    saved: None,
+                    failure,
+                }),
             }
         }
         Ok(case)

@@ -13,7 +13,7 @@ use crate::model::role::Role;
 use crate::problem::Problem;
 use crate::report::{Console, listing, print};
 use crate::run::Worker;
-use crate::store::{Corpus, Record};
+use crate::store::Corpus;
 
 /// A corpus, with its problem where that is known.
 type Known = (Corpus, Option<Problem>);
@@ -63,7 +63,7 @@ fn add(Loaded { problem, home }: &Loaded, file: Option<&Path>, root: Option<&Pat
     let worker = &mut Worker::default();
     let input = Pasted::read(file, problem.max_input_bytes)?.valid(problem, worker)?;
     let answer = problem.answer(worker, &input)?;
-    let record = Record::plain(problem.replaced.clone());
+    let record = problem.plain_record();
     print(&listing::added(&home.corpus(problem, root).save(&input, answer.as_deref(), &record)?))?;
     Ok(Exit::Passed)
 }

@@ -30,6 +30,13 @@ impl Answers {
         self.0.insert(place, outcome);
     }
 
+    /// What the outcome contradicts has been looked into, and need not be again.
+    pub(super) fn settle(&mut self, place: usize) {
+        if let Some(outcome) = self.0.get_mut(&place) {
+            outcome.contradicts = None;
+        }
+    }
+
     pub(super) fn forget(&mut self, place: usize) {
         self.0.remove(&place);
     }

@@ -7,7 +7,7 @@ use generator::CaseSeed;
 
 use crate::model::verdict::{FailureKind, Verdict};
 use crate::problem::Mismatch;
-use crate::run::Outcome;
+use crate::run::{Outcome, WarmRun};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Failure {
@@ -18,6 +18,8 @@ pub(crate) struct Failure {
     pub(crate) mismatch: Option<Mismatch>,
     /// For `flaky`.
     pub(crate) flakiness: Option<Flakiness>,
+    /// Set if only a warm runner showed the failure, and a new process passed.
+    pub(crate) warm_run: Option<Arc<WarmRun>>,
 }
 
 /// How many runs on one input failed.
@@ -28,6 +30,11 @@ pub(crate) struct Flakiness {
 }
 
 impl Failure {
+    /// One that no answer was compared for.
+    pub(crate) fn new(kind: FailureKind, outcome: Outcome) -> Self {
+        Self { kind, outcome, expected: None, mismatch: None, flakiness: None, warm_run: None }
+    }
+
     pub(crate) fn verdict(&self) -> Verdict {
         self.kind.verdict
     }

@@ -3,7 +3,7 @@
 use generator::{Effort, Inputs, Pass};
 
 use super::{Failure, Judge};
-use crate::model::comparison::{Comparison, USUAL_TOLERANCE, words};
+use crate::model::comparison::{Comparison, differ_only_in_rounding, words};
 use crate::model::verdict::Verdict;
 use crate::os::process::{End, Limit, Signal};
 use crate::run::{Outcome, Program, SourceFacts};
@@ -32,6 +32,7 @@ pub(crate) enum Hint {
     FailsOnSimplest(Verdict),
     TryPypy,
     ReferenceIsWrong,
+    ReferenceMayBeWrong(String),
 }
 
 /// What a judge may be lenient about.
@@ -76,13 +77,14 @@ impl Judge {
         if is_slow && source.is_some_and(|source| source.could_use_pypy) {
             hints.push(Hint::TryPypy);
         }
-        if missed_answer.is_some() && self.is_true_answer(input, &outcome.stdout) {
-            hints.push(Hint::ReferenceIsWrong);
+        if let Some(expected) = missed_answer
+            && failure.verdict() == Verdict::WrongAnswer
+        {
+            hints.extend(self.about_the_reference(input, expected, &outcome.stdout));
         }
         hints
     }
 
-    /// Two whole numbers that are close are still a wrong answer, so only fractions can differ in rounding.
     fn about_comparison(&self, expected: &[u8], output: &[u8]) -> Option<Hint> {
         let problem = &self.problem;
         if problem.checker.is_some()
@@ -91,12 +93,11 @@ impl Judge {
         {
             return None;
         }
-        let has_fractions = expected.contains(&b'.') || output.contains(&b'.');
         if Comparison::Words.accepts(expected, output) {
             Some(Hint::DiffersOnlyIn(Leniency::Spacing))
         } else if Comparison::Caseless.accepts(expected, output) {
             Some(Hint::DiffersOnlyIn(Leniency::Case))
-        } else if has_fractions && Comparison::Float(USUAL_TOLERANCE).accepts(expected, output) {
+        } else if differ_only_in_rounding(expected, output) {
             Some(Hint::DiffersOnlyIn(Leniency::Rounding))
         } else {
             None
@@ -111,6 +112,15 @@ impl Judge {
         }
         let may_be_undefined = is_bad_access || failure.verdict() == Verdict::Flaky;
         (may_be_undefined && source?.could_sanitize).then_some(Hint::TrySanitizers)
+    }
+
+    fn about_the_reference(&self, input: &[u8], expected: &[u8], output: &[u8]) -> Option<Hint> {
+        if self.is_true_answer(input, output) {
+            return Some(Hint::ReferenceIsWrong);
+        }
+        let [only] = &self.problem.references[..] else { return None };
+        let is_confirmed = only.solver.is_function() || self.is_true_answer(input, expected);
+        (!is_confirmed).then(|| Hint::ReferenceMayBeWrong(only.solver.name.clone()))
     }
 
     fn is_true_answer(&self, input: &[u8], output: &[u8]) -> bool {

@@ -1,18 +1,22 @@
 //! Judges one solution on one input: runs it, finds the expected answer, and gives the verdict.
 
 mod answers;
+mod clock;
 mod confirm;
 mod failure;
 mod hints;
+mod repeats;
+mod roles;
 #[cfg(test)]
 pub(crate) mod testing;
 mod trial;
 mod verify;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 pub(crate) use answers::Answers;
-pub(crate) use confirm::Prior;
+pub(crate) use confirm::{Confirmation, Prior};
 pub(crate) use failure::{Counterexample, Failure, Flakiness, Origin};
 pub(crate) use hints::{Hint, Leniency};
 pub(crate) use trial::Trial;
@@ -42,6 +46,8 @@ pub(crate) struct Judge {
     pub(crate) solution: Arc<Solver>,
     /// The solution's place among the problem's references, if it is one of several.
     own_place: Option<usize>,
+    /// Whether the solution has been seen to fail alike in several seconds.
+    ignores_the_clock: AtomicBool,
 }
 
 /// The place of the reference that no other can overrule.
@@ -49,12 +55,14 @@ const MOST_TRUSTED: usize = 0;
 
 impl Judge {
     pub(crate) fn new(problem: Arc<Problem>, solution: Arc<Solver>) -> Self {
-        let own_place = if solution.is_function() && problem.references.len() > 1 {
-            problem.references.iter().position(|reference| reference.solver.name == solution.name)
-        } else {
-            None
+        let is_the_solution = |solver: &Arc<Solver>| {
+            Arc::ptr_eq(solver, &solution) || solution.is_function() && solver.name == solution.name
         };
-        Self { problem, solution, own_place }
+        let own_place = match &problem.references[..] {
+            [_] => None,
+            several => several.iter().position(|reference| is_the_solution(&reference.solver)),
+        };
+        Self { problem, solution, own_place, ignores_the_clock: AtomicBool::new(false) }
     }
 
     /// The most trusted reference that is quick enough for an input with about this answer.

@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Answers, Failure, Judge, MOST_TRUSTED};
@@ -62,7 +63,8 @@ impl Judge {
         Trial { limits: self.solution.limits, mode: Mode::Warm, saved: None, only: None }
     }
 
-    /// A failure that this gives was seen in a new process, unless the trial has no interest in it.
+    /// A failure that this gives was seen in a new process, unless it has a `warm_run`, or the trial has no
+    /// interest in it.
     pub(crate) fn judge(
         &self,
         worker: &mut Worker,
@@ -70,6 +72,10 @@ impl Judge {
         trial: Trial,
         answers: &mut Answers,
     ) -> Result<Judged> {
+        self.hear(worker, input, trial, answers).map_err(|error| error.on_input(input))
+    }
+
+    fn hear(&self, worker: &mut Worker, input: &[u8], trial: Trial, answers: &mut Answers) -> Result<Judged> {
         let job = Job { limits: trial.limits, ..self.solution.job(input, trial.mode) };
         let outcome = match self.own_place {
             Some(place) => answers.get_or_run(place, || self.solution.run(worker, job))?.clone(),
@@ -77,14 +83,18 @@ impl Judge {
         };
         let reference = if trial.saved.is_some() { None } else { self.first_reference(input, &outcome) };
         let mut hearing = Hearing { judge: self, trial, job, answers, outcome, reference };
-        loop {
+        hearing.ask_reference(worker)?;
+        let mut fault = hearing.find_fault(worker, &hearing.outcome)?;
+        while let Some(review) = fault.as_ref().and_then(|fault| hearing.review_needed(fault)) {
+            let before = hearing.evidence();
+            hearing.carry_out(worker, review)?;
             hearing.ask_reference(worker)?;
-            let fault = hearing.find_fault(worker)?;
-            match fault.as_ref().and_then(|fault| hearing.review_needed(fault)) {
-                Some(review) => hearing.carry_out(worker, review)?,
-                None => return Ok(hearing.decide(fault)),
+            // Asked again about the same outputs, a checker that varies would hide that it does.
+            if hearing.evidence() != before {
+                fault = hearing.find_fault(worker, &hearing.outcome)?;
             }
         }
+        hearing.decide(worker, fault)
     }
 
     /// A solution is checked against the fastest reference. One that is itself a reference is checked against the
@@ -107,6 +117,8 @@ impl Hearing<'_> {
         if !outcome.succeeded() && !can_be_overruled {
             return Err(RoleFailure::new(Role::Reference, solver, outcome).into());
         }
+        self.judge.problem.require_no_contradiction(worker, solver, self.job.input, outcome)?;
+        self.answers.settle(place);
         Ok(())
     }
 
@@ -124,12 +136,17 @@ impl Hearing<'_> {
         self.reference_outcome().map(|outcome| outcome.stdout.as_slice()).or(self.trial.saved)
     }
 
-    fn find_fault(&self, worker: &mut Worker) -> Result<Option<Fault>> {
-        if let Some(kind) = self.outcome.failure() {
+    /// All that a fault rests on.
+    fn evidence(&self) -> (Option<FailureKind>, Vec<u8>, Option<Vec<u8>>) {
+        (self.outcome.failure(), self.outcome.stdout.clone(), self.expected().map(<[u8]>::to_vec))
+    }
+
+    fn find_fault(&self, worker: &mut Worker, outcome: &Outcome) -> Result<Option<Fault>> {
+        if let Some(kind) = outcome.failure() {
             return Ok(Some(Fault { kind, mismatch: None }));
         }
         let problem = &self.judge.problem;
-        let mismatch = problem.mismatch(worker, self.job.input, &self.outcome.stdout, self.expected())?;
+        let mismatch = problem.mismatch(worker, self.job.input, &outcome.stdout, self.expected())?;
         Ok(mismatch.map(|mismatch| Fault { kind: Verdict::WrongAnswer.into(), mismatch: Some(mismatch) }))
     }
 
@@ -149,12 +166,13 @@ impl Hearing<'_> {
     fn carry_out(&mut self, worker: &mut Worker, review: Review) -> Result<()> {
         match review {
             Review::RunSolutionCold => {
-                self.outcome = self.judge.solution.recheck(worker, self.job, &self.outcome)?;
+                self.outcome = self.judge.solution.recheck(worker, self.job, self.outcome.clone())?;
             }
             Review::RunReferenceCold => {
                 if let Some((place, warm)) = self.reference.zip(self.reference_outcome()) {
                     let solver = &self.judge.problem.references[place].solver;
-                    let exact = solver.recheck(worker, solver.job(self.job.input, Mode::Cold), warm)?;
+                    let exact =
+                        solver.recheck(worker, solver.job(self.job.input, Mode::Cold), warm.clone())?;
                     self.answers.replace(place, exact);
                 }
             }
@@ -163,13 +181,34 @@ impl Hearing<'_> {
         Ok(())
     }
 
-    fn decide(self, fault: Option<Fault>) -> Judged {
+    fn decide(self, worker: &mut Worker, fault: Option<Fault>) -> Result<Judged> {
+        let failure = match fault {
+            Some(fault) => Some(self.failure(fault, &self.outcome)),
+            None => self.warm_failure(worker)?,
+        };
         let Outcome { cpu, peak_bytes, .. } = self.outcome;
-        let reference = self.reference;
-        let failure = fault.map(|Fault { kind, mismatch }| {
-            let expected = self.expected().map(<[u8]>::to_vec);
-            Box::new(Failure { kind, outcome: self.outcome, expected, mismatch, flakiness: None })
-        });
-        Judged { failure, reference, cpu, peak_bytes }
+        Ok(Judged { failure: failure.map(Box::new), reference: self.reference, cpu, peak_bytes })
+    }
+
+    fn failure(&self, Fault { kind, mismatch }: Fault, outcome: &Outcome) -> Failure {
+        Failure {
+            expected: self.expected().map(<[u8]>::to_vec),
+            mismatch,
+            ..Failure::new(kind, outcome.clone())
+        }
+    }
+
+    /// A wrong answer or a crash of the warm run that the passing outcome replaced. It must not be forgotten.
+    fn warm_failure(&self, worker: &mut Worker) -> Result<Option<Failure>> {
+        let Some(warm_run) = &self.outcome.contradicts else { return Ok(None) };
+        if self.trial.only.is_some() {
+            return Ok(None);
+        }
+        let fault =
+            self.find_fault(worker, &warm_run.outcome)?.filter(|fault| !fault.kind.verdict.is_limit());
+        Ok(fault.map(|fault| Failure {
+            warm_run: Some(Arc::clone(warm_run)),
+            ..self.failure(fault, &warm_run.outcome)
+        }))
     }
 }

@@ -5,6 +5,7 @@ use generator::CaseSeed;
 use super::{Answers, Judge, MOST_TRUSTED};
 use crate::model::comparison::words;
 use crate::model::error::{Cause, Class, Result};
+use crate::model::mix::generator_seed;
 use crate::model::role::Role;
 use crate::model::show;
 use crate::os::process::End;
@@ -84,8 +85,9 @@ impl Judge {
         }
         let sizing = problem.sizing(None);
         let size = SILENT_CASE_SIZE.min(sizing.max).max(sizing.min);
-        for (n, family) in (0..SILENT_CASES).zip(families.into_iter().cycle()) {
-            let input = problem.generate(worker, &CaseSeed { family: family.name, size, n }, Mode::Cold)?;
+        for (serial, family) in (0..SILENT_CASES).zip(families.into_iter().cycle()) {
+            let seed = CaseSeed { family: family.name, size, n: generator_seed(serial) };
+            let Some(input) = problem.try_generate(worker, &seed, Mode::Cold)? else { continue };
             let answer = problem.answer(worker, &input)?.unwrap_or_default();
             if words(&answer).next().is_some() {
                 return Ok(());

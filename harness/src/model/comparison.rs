@@ -126,12 +126,29 @@ fn first_unlike<'a>(
     }
 }
 
+fn number(word: &[u8]) -> Option<f64> {
+    std::str::from_utf8(word).ok()?.parse::<f64>().ok().filter(|value| value.is_finite())
+}
+
+/// The same arithmetic as testlib's `doubleCompare`, so that both decide alike at the boundary.
 fn is_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
-    let number =
-        |word: &[u8]| std::str::from_utf8(word).ok()?.parse::<f64>().ok().filter(|value| value.is_finite());
+    // It keeps a difference of exactly the tolerance from failing on its binary rounding.
+    const TESTLIB_MARGIN: f64 = 1e-15;
     let (Some(expected), Some(actual)) = (number(expected), number(actual)) else { return false };
-    // The margin keeps a difference of exactly the tolerance from failing on its binary rounding.
-    (expected - actual).abs() <= tolerance * expected.abs().max(1.0) * (1.0 + 1e-9)
+    let tolerance = tolerance + TESTLIB_MARGIN;
+    let [a, b] = [1.0 - tolerance, 1.0 + tolerance].map(|factor| expected * factor);
+    (expected - actual).abs() <= tolerance || (a.min(b)..=a.max(b)).contains(&actual)
+}
+
+/// Whether the outputs differ as two roundings of the same real numbers do. Two whole numbers never do.
+pub(crate) fn differ_only_in_rounding(expected: &[u8], actual: &[u8]) -> bool {
+    let is_integer = |word: &[u8]| word.iter().all(|byte| byte.is_ascii_digit() || *byte == b'-');
+    let is_rounding = |a: &[u8], b: &[u8]| {
+        let Some((x, y)) = number(a).zip(number(b)) else { return false };
+        let are_whole = is_integer(a) && is_integer(b) || x != y && x.fract() == 0.0 && y.fract() == 0.0;
+        !are_whole && is_close(a, b, USUAL_TOLERANCE)
+    };
+    first_unlike(words(expected), words(actual), |a, b| a == b || is_rounding(a, b)).is_none()
 }
 
 #[cfg(test)]
@@ -150,6 +167,34 @@ mod tests {
         for wrong in ["", "0.500002\n", "nan\n", "inf\n", "0.5 0\n"] {
             assert_eq!(accepted("0.5\n", wrong), [false; 4], "{wrong}");
         }
+    }
+
+    #[test]
+    fn exactly_the_tolerance_is_allowed_and_no_more() {
+        for digit in 1..=9 {
+            let accepts = |end: &str| {
+                Float(1e-9).accepts(format!("0.{digit}").as_bytes(), format!("0.{digit}{end}").as_bytes())
+            };
+            assert!(accepts("00000001") && !accepts("0000000101"), "{digit}");
+        }
+        assert!(
+            Float(1e-6).accepts(b"-3000000", b"-3000003")
+                && !Float(1e-6).accepts(b"-3000000", b"-3000003.01")
+        );
+    }
+
+    #[test]
+    fn whole_numbers_never_differ_in_rounding() {
+        let is_rounding = |expected: &str, actual: &str| {
+            super::differ_only_in_rounding(expected.as_bytes(), actual.as_bytes())
+        };
+        assert!(
+            is_rounding("7 0.5", "7 0.50000001")
+                && is_rounding("2", "2.000")
+                && is_rounding("2", "1.9999999")
+        );
+        assert!(!is_rounding("25000000 0.5", "25000001 0.5") && !is_rounding("25000000.0", "25000001.0"));
+        assert!(!is_rounding("100000000000000000 0.5", "100000000000000001 0.5"));
     }
 
     #[test]

@@ -9,6 +9,12 @@ use std::sync::Arc;
 
 use generator::CaseSeed;
 
+use super::show;
+
+/// A small input is shown whole, and a large one does not bury the message.
+const INPUT_ROWS: usize = 12;
+const INPUT_WIDTH: usize = 100;
+
 /// Why a run gave no result.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -45,6 +51,15 @@ pub(crate) struct AnyError {
     cause: Arc<dyn Cause>,
     class: Class,
     cases: Vec<CaseName>,
+    /// What a role failed on, until it is shown.
+    input: Option<Arc<[u8]>>,
+    shown_input: Option<Arc<ShownInput>>,
+}
+
+#[derive(Debug)]
+struct ShownInput {
+    excerpt: String,
+    kept_in: Option<PathBuf>,
 }
 
 /// How a user finds a case again.
@@ -68,6 +83,32 @@ impl AnyError {
         Self { class: Class::Untrusted, ..self }
     }
 
+    /// The layer's own error, if it is of this type.
+    pub(crate) fn cause<T: Cause>(&self) -> Option<&T> {
+        let cause: &(dyn std::error::Error + 'static) = &*self.cause;
+        cause.downcast_ref()
+    }
+
+    pub(crate) fn on_input(mut self, input: &[u8]) -> Self {
+        if self.class == Class::Untrusted && self.input.is_none() {
+            self.input = Some(input.into());
+        }
+        self
+    }
+
+    pub(crate) fn input(&self) -> Option<&[u8]> {
+        self.input.as_deref()
+    }
+
+    /// From now on the error displays its input, and where that is kept.
+    pub(crate) fn showing_input(mut self, kept_in: Option<PathBuf>) -> Self {
+        if let Some(input) = self.input.take() {
+            let excerpt = show::excerpt(&String::from_utf8_lossy(&input), INPUT_ROWS, INPUT_WIDTH);
+            self.shown_input = Some(Arc::new(ShownInput { excerpt, kept_in }));
+        }
+        self
+    }
+
     pub(crate) fn on_seed(self, seed: &CaseSeed) -> Self {
         self.on_case(CaseName::Seed(seed.clone()))
     }
@@ -83,7 +124,13 @@ impl AnyError {
 
 impl<T: Cause> From<T> for AnyError {
     fn from(cause: T) -> Self {
-        Self { class: cause.class(), cause: Arc::new(cause), cases: Vec::new() }
+        Self {
+            class: cause.class(),
+            cause: Arc::new(cause),
+            cases: Vec::new(),
+            input: None,
+            shown_input: None,
+        }
     }
 }
 
@@ -96,7 +143,12 @@ impl Display for AnyError {
                 CaseName::File(path) => write!(f, "\nthe case is {}", path.display())?,
             }
         }
-        Ok(())
+        let Some(ShownInput { excerpt, kept_in }) = self.shown_input.as_deref() else { return Ok(()) };
+        match kept_in {
+            Some(path) => write!(f, "\nits input is kept in {}:", path.display())?,
+            None => write!(f, "\nits input:")?,
+        }
+        excerpt.lines().try_for_each(|line| write!(f, "\n    {line}"))
     }
 }
 

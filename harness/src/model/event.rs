@@ -3,8 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use generator::CaseSeed;
-
 use super::error::{AnyError, CaseName};
 use super::finding::{Finding, Size};
 use super::shard::Shard;
@@ -78,6 +76,10 @@ pub(crate) enum Note<'a> {
         problem: &'a str,
         time: Duration,
     },
+    /// They were saved with another generator and another reference.
+    CasesOfAnotherProblem(u64),
+    /// The reference was edited after they were saved.
+    AnswersRenewed(u64),
     NoSavedCases,
     Wrote(&'a Path),
 }
@@ -120,12 +122,12 @@ pub(crate) enum Warning {
     CheckerAcceptsNonsense {
         checker: String,
     },
-    FailedOnlyUnderLoad {
+    Unconfirmed {
         case: CaseName,
         verdict: Verdict,
     },
     NoTimeToConfirm {
-        seed: CaseSeed,
+        case: CaseName,
         verdict: Verdict,
     },
     LeftOutOfShrinking(AnyError),

@@ -1,6 +1,7 @@
 //! The jobs that programs do for a problem.
 
 use std::fmt;
+use std::path::Path;
 
 use serde::Deserialize;
 
@@ -48,6 +49,13 @@ pub(crate) struct Replaced(std::collections::BTreeMap<String, String>);
 impl Replaced {
     pub(crate) fn get(&self, role: Role) -> Option<&str> {
         self.0.get(role.flag()).map(String::as_str)
+    }
+
+    /// Whether both name one file for the role, or both name none.
+    pub(crate) fn names_the_same(&self, role: Role, other: &Self) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|replaced| replaced.get(role).map(|path| Path::new(".").join(path)));
+        ours == theirs
     }
 
     pub(crate) fn is_empty(&self) -> bool {

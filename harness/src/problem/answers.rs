@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Mismatch, Problem, RoleFailure};
+use super::{Mismatch, Problem, RoleFailure, RoleVaries};
 use crate::model::error::Result;
 use crate::model::role::Role;
-use crate::run::{Job, Mode, Solver, Worker};
+use crate::run::{Job, Mode, Outcome, Solver, Worker};
 
 impl Problem {
     pub(crate) fn fastest_reference(&self) -> Option<&Arc<Solver>> {
@@ -36,6 +36,45 @@ impl Problem {
         Ok(outcome.succeeded().then_some(outcome.stdout))
     }
 
+    /// Whether two answers of a reference agree, as far as this problem tells answers apart.
+    pub(crate) fn are_equally_right(
+        &self,
+        worker: &mut Worker,
+        input: &[u8],
+        a: &[u8],
+        b: &[u8],
+    ) -> Result<bool> {
+        Ok(a == b
+            || self.mismatch(worker, input, a, Some(b))?.is_none()
+                && self.mismatch(worker, input, b, Some(a))?.is_none())
+    }
+
+    /// An error if a reference's outcome contradicts its warm run, and its runner is not the cause.
+    pub(crate) fn require_no_contradiction(
+        &self,
+        worker: &mut Worker,
+        reference: &Solver,
+        input: &[u8],
+        outcome: &Outcome,
+    ) -> Result<()> {
+        let Some(warm_run) = &outcome.contradicts else { return Ok(()) };
+        let agrees = |worker: &mut Worker, other: &Outcome| -> Result<bool> {
+            Ok(other.succeeded() && self.are_equally_right(worker, input, &other.stdout, &outcome.stdout)?)
+        };
+        let warm = &warm_run.outcome;
+        let exceeded_a_limit = warm.failure().is_some_and(|kind| kind.verdict.is_limit());
+        if exceeded_a_limit
+            || agrees(worker, warm)?
+            || reference.blames_the_runner(worker, reference.job(input, Mode::Warm), warm_run, agrees)?
+        {
+            return Ok(());
+        }
+        Err(match warm.crash() {
+            Some(crash) => RoleVaries::crash(Role::Reference, reference, crash).into(),
+            None => RoleVaries::answers(reference, &warm.stdout, &outcome.stdout).into(),
+        })
+    }
+
     /// Why an output is not right, if it is not. With nothing to judge by, every output is.
     pub(crate) fn mismatch(
         &self,
@@ -45,9 +84,7 @@ impl Problem {
         expected: Option<&[u8]>,
     ) -> Result<Option<Mismatch>> {
         Ok(match (&self.checker, expected) {
-            (Some(checker), _) => {
-                checker.check(worker, input, output, expected.unwrap_or_default())?.map(Mismatch::Rejected)
-            }
+            (Some(checker), _) => checker.check(worker, input, output, expected)?.map(Mismatch::Rejected),
             (None, Some(expected)) => self.comparison.difference(expected, output).map(Mismatch::Differs),
             (None, None) => None,
         })

@@ -29,13 +29,22 @@ impl Cause for InvalidInput {
     }
 }
 
+/// A seed's draws did not meet the description's conditions. Another seed's may.
+#[derive(Debug, thiserror::Error)]
+#[error("input.fmt: {0}")]
+pub(crate) struct Unmet(SeedError);
+
+impl Cause for Unmet {
+    fn class(&self) -> Class {
+        Class::Untrusted
+    }
+}
+
 /// Why a seed gave no valid input.
 #[derive(Debug, thiserror::Error)]
 enum GenerationError {
     #[error("{seed}: {error}")]
     BadSeed { seed: CaseSeed, error: SeedError },
-    #[error("input.fmt: {0}")]
-    Unmet(SeedError),
     #[error("the generator {generator} gave an invalid input: {cause}")]
     Invalid { generator: String, cause: InvalidInput },
     #[error("{} gave an input that {objection}", .generator.as_deref().unwrap_or("the input's description"))]
@@ -46,7 +55,7 @@ impl Cause for GenerationError {
     fn class(&self) -> Class {
         match self {
             Self::BadSeed { .. } => Class::Start,
-            Self::Unmet(_) | Self::Invalid { .. } | Self::Refused { .. } => Class::Untrusted,
+            Self::Invalid { .. } | Self::Refused { .. } => Class::Untrusted,
         }
     }
 }
@@ -102,6 +111,20 @@ impl Problem {
         }
     }
 
+    /// As `generate`, for a caller that can do without a seed whose draws do not meet the description.
+    pub(crate) fn try_generate(
+        &self,
+        worker: &mut Worker,
+        seed: &CaseSeed,
+        mode: Mode,
+    ) -> Result<Option<Vec<u8>>> {
+        match self.generate(worker, seed, mode) {
+            Ok(input) => Ok(Some(input)),
+            Err(error) if error.cause::<Unmet>().is_some() => Ok(None),
+            Err(error) => Err(error.on_seed(seed)),
+        }
+    }
+
     fn printed_by(
         &self,
         generator: &Generator,
@@ -121,7 +144,7 @@ impl Problem {
         match error {
             SeedError::UnknownFamily(name) => self.unknown_family(&name),
             SeedError::Size { .. } => GenerationError::BadSeed { seed: seed.clone(), error }.into(),
-            _ => GenerationError::Unmet(error).into(),
+            _ => Unmet(error).into(),
         }
     }
 

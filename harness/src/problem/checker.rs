@@ -6,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use serde::Deserialize;
 
-use super::RoleFailure;
+use super::score::Score;
+use super::{RoleFailure, RoleVaries};
 use crate::model::comparison::Difference;
 use crate::model::error::{Cause, Class, Result, cannot_write};
 use crate::model::role::Role;
@@ -61,12 +62,24 @@ enum CheckerError {
     NotKattis(String),
     #[error("{failure}\nit was given the output {output:?}; to reject one, a checker must exit with 1 or 43")]
     Failed { failure: RoleFailure, output: String },
+    #[error(
+        "{failure}\nthat is an uncaught exception, and no verdict. It was given the output {output:?}; \
+         to reject one, a checker must catch that and exit with 1 or 43"
+    )]
+    Raised { failure: RoleFailure, output: String },
 }
 
 impl Cause for CheckerError {
     fn class(&self) -> Class {
         Class::Untrusted
     }
+}
+
+/// What a checker says of one output.
+enum Ruling {
+    Accepts,
+    Rejects(Rejection),
+    Scores(Score, Rejection),
 }
 
 pub(crate) struct Checker {
@@ -110,35 +123,60 @@ impl Checker {
         Self { solver, style: style.map(OnceLock::from).unwrap_or_default() }
     }
 
+    /// An output that is given a score is wrong if the answer earns more.
     pub(super) fn check(
         &self,
         worker: &mut Worker,
         input: &[u8],
         output: &[u8],
-        answer: &[u8],
+        answer: Option<&[u8]>,
     ) -> Result<Option<Rejection>> {
+        let (score, rejection) = match self.rule(worker, input, output, answer.unwrap_or_default())? {
+            Ruling::Accepts => return Ok(None),
+            Ruling::Rejects(rejection) => return Ok(Some(rejection)),
+            Ruling::Scores(score, rejection) => (score, rejection),
+        };
+        let Some(answer) = answer else { return Ok(score.is_surely_not_the_best().then_some(rejection)) };
+        if output == answer {
+            return Ok(None);
+        }
+        Ok(match self.rule(worker, input, answer, answer)? {
+            Ruling::Accepts => score.is_below_full_marks().then_some(rejection),
+            Ruling::Scores(best, _) => score
+                .is_below(best)
+                .then(|| Rejection(format!("{}; the expected answer earns {best}", rejection.0))),
+            // Confirming this finds that the answer is rejected too, and accuses nobody.
+            Ruling::Rejects(_) => Some(rejection),
+        })
+    }
+
+    fn rule(&self, worker: &mut Worker, input: &[u8], output: &[u8], answer: &[u8]) -> Result<Ruling> {
         let files = Handover::write(&worker.spawner()?.side_folder(), input, output, answer)?;
         let (style, outcome) = self.call_in_its_style(worker, &files, output)?;
-        let (accepts, rejects) = match style {
-            CheckerStyle::Testlib => (TESTLIB_ACCEPTS, &TESTLIB_REJECTS[..]),
-            CheckerStyle::Kattis => (KATTIS_ACCEPTS, &[KATTIS_REJECTS][..]),
+        let (accepts, rejects, score) = match style {
+            CheckerStyle::Testlib => (TESTLIB_ACCEPTS, &TESTLIB_REJECTS[..], Score::of(&outcome)),
+            CheckerStyle::Kattis => (KATTIS_ACCEPTS, &[KATTIS_REJECTS][..], None),
         };
-        // An uncaught exception also exits with 1.
-        let raised = matches!(outcome.crash(), Some(Crash::Reported(_)));
-        if outcome.end == accepts {
-            Ok(None)
-        } else if rejects.contains(&outcome.end) && !raised {
+        let rejection = || {
             let feedback = std::fs::read(&files.message).unwrap_or_default();
-            let message = [feedback, outcome.stderr, outcome.stdout].concat();
-            let message =
-                show::excerpt(String::from_utf8_lossy(&message).trim(), MESSAGE_ROWS, MESSAGE_WIDTH);
-            Ok(Some(Rejection(message)))
+            let message = [&feedback[..], &outcome.stderr, &outcome.stdout].concat();
+            Rejection(show::excerpt(String::from_utf8_lossy(&message).trim(), MESSAGE_ROWS, MESSAGE_WIDTH))
+        };
+        let failure = || RoleFailure::new(Role::Checker, &self.solver, &outcome);
+        let shown_output = || show::cut(String::from_utf8_lossy(output).trim(), SHOWN_OUTPUT_CHARACTERS);
+        // An uncaught exception also exits with 1.
+        if matches!(outcome.crash(), Some(Crash::Reported(_))) && outcome.end != accepts {
+            Err(CheckerError::Raised { failure: failure(), output: shown_output() }.into())
+        } else if let Some(score) = score {
+            Ok(Ruling::Scores(score, rejection()))
+        } else if outcome.end == accepts {
+            Ok(Ruling::Accepts)
+        } else if rejects.contains(&outcome.end) {
+            Ok(Ruling::Rejects(rejection()))
         } else if outcome.succeeded() {
             Err(CheckerError::NotKattis(self.solver.name.clone()).into())
         } else {
-            let failure = RoleFailure::new(Role::Checker, &self.solver, &outcome);
-            let output = show::cut(String::from_utf8_lossy(output).trim(), SHOWN_OUTPUT_CHARACTERS);
-            Err(CheckerError::Failed { failure, output }.into())
+            Err(CheckerError::Failed { failure: failure(), output: shown_output() }.into())
         }
     }
 
@@ -159,7 +197,9 @@ impl Checker {
             style = CheckerStyle::Testlib;
             outcome = self.call(worker, style, files, output)?;
         }
-        if matches!(outcome.end, TESTLIB_ACCEPTS | KATTIS_ACCEPTS | KATTIS_REJECTS) {
+        if matches!(outcome.end, TESTLIB_ACCEPTS | KATTIS_ACCEPTS | KATTIS_REJECTS)
+            || Score::of(&outcome).is_some()
+        {
             self.style.get_or_init(|| style);
         }
         Ok((style, outcome))
@@ -182,6 +222,17 @@ impl Checker {
             }
         };
         let arguments = paths.map(|path| path.display().to_string());
-        self.solver.run(worker, Job { arguments: &arguments, ..job })
+        let job = Job { arguments: &arguments, ..job };
+        let outcome = self.solver.run(worker, job)?;
+        if let Some(warm_run) = &outcome.contradicts
+            && warm_run.outcome.end != outcome.end
+            && !matches!((warm_run.outcome.end, outcome.end), (End::Over(_), _) | (_, End::Over(_)))
+            && !self
+                .solver
+                .blames_the_runner(worker, job, warm_run, |_, again| Ok(again.end == outcome.end))?
+        {
+            return Err(RoleVaries::verdicts(Role::Checker, &self.solver).into());
+        }
+        Ok(outcome)
     }
 }

@@ -12,6 +12,8 @@ use crate::run::{Crash, Outcome, Solver, crash_report};
 /// Enough for a short stack trace, within a terminal's width.
 const MESSAGE_ROWS: usize = 8;
 const MESSAGE_WIDTH: usize = 200;
+/// Two answers and a sentence fit on two lines.
+const SHOWN_ANSWER_CHARACTERS: usize = 40;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) struct RoleFailure {
@@ -65,6 +67,51 @@ impl fmt::Display for RoleFailure {
 }
 
 impl Cause for RoleFailure {
+    fn class(&self) -> Class {
+        Class::Untrusted
+    }
+}
+
+/// A program that serves the problem went two ways on one input.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the {role} {program} does not repeat itself: {how}. Nobody is accused. Look in it for memory that is never \
+     set, for randomness, or for a file that several runs share"
+)]
+pub(crate) struct RoleVaries {
+    role: Role,
+    program: String,
+    how: Variation,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Variation {
+    #[error("on one input it gave {0:?}, and then {1:?}")]
+    Answers(String, String),
+    #[error("it judged the same output in two ways")]
+    Verdicts,
+    #[error("on one input it failed with {0}, and then did not")]
+    Crash(Crash),
+}
+
+impl RoleVaries {
+    pub(crate) fn answers(reference: &Solver, first: &[u8], second: &[u8]) -> Self {
+        let shown =
+            |answer: &[u8]| show::cut(String::from_utf8_lossy(answer).trim(), SHOWN_ANSWER_CHARACTERS);
+        let how = Variation::Answers(shown(first), shown(second));
+        Self { role: Role::Reference, program: reference.name.clone(), how }
+    }
+
+    pub(crate) fn verdicts(role: Role, solver: &Solver) -> Self {
+        Self { role, program: solver.name.clone(), how: Variation::Verdicts }
+    }
+
+    pub(super) fn crash(role: Role, solver: &Solver, crash: Crash) -> Self {
+        Self { role, program: solver.name.clone(), how: Variation::Crash(crash) }
+    }
+}
+
+impl Cause for RoleVaries {
     fn class(&self) -> Class {
         Class::Untrusted
     }

@@ -39,6 +39,11 @@ impl Generator {
         if !outcome.succeeded() || outcome.stdout.is_empty() {
             return Err(RoleFailure::new(Role::Generator, &self.solver, &outcome).into());
         }
-        Ok(outcome.stdout)
+        let mut input = outcome.stdout;
+        // Every line of a judge's input is ended, and right programs rely on that.
+        if !input.ends_with(b"\n") {
+            input.push(b'\n');
+        }
+        Ok(input)
     }
 }

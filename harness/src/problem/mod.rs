@@ -6,15 +6,17 @@ mod checker;
 mod dials;
 mod failure;
 mod generator;
+mod score;
 pub(crate) mod story;
 mod validator;
 
 use std::sync::Arc;
 
 use ::generator::Inputs;
+pub(crate) use cases::Unmet;
 pub(crate) use checker::{Checker, CheckerStyle, Mismatch};
 pub(crate) use dials::{Axis, Dial, Dials};
-pub(crate) use failure::RoleFailure;
+pub(crate) use failure::{RoleFailure, RoleVaries};
 pub(crate) use generator::Generator;
 pub(crate) use validator::Validator;
 
@@ -23,7 +25,7 @@ use crate::model::finding::Unit;
 use crate::model::limits::Limits;
 use crate::model::role::{Replaced, Role};
 use crate::run::Solver;
-use crate::store::MAX_CASE_BYTES;
+use crate::store::{MAX_CASE_BYTES, Record};
 
 pub(crate) struct Problem {
     /// Its folder in a corpus.
@@ -69,8 +71,10 @@ pub(crate) struct Abilities {
     /// The right answer, where a flag has put a less trusted reference in place of the problem's own.
     pub(crate) true_answer: Option<Solve>,
     /// The name of another problem that a refused text is an input of.
-    pub(crate) mistaken_for: Option<fn(&[u8]) -> Option<&'static str>>,
+    pub(crate) mistaken_for: Option<Recognise>,
 }
+
+type Recognise = fn(&[u8]) -> Option<&'static str>;
 
 /// Gives an input's answer, or says why it refuses the input.
 pub(crate) type Solve = fn(&[u8]) -> Result<u32, String>;
@@ -123,6 +127,18 @@ impl Problem {
             replaced: Replaced::default(),
             abilities: Abilities::default(),
         }
+    }
+
+    /// The record of a case that is saved with this problem's answer, and that nothing is known to fail.
+    pub(crate) fn plain_record(&self) -> Record {
+        let mut record = Record::plain(self.replaced.clone());
+        record.reference_hash = self.reference_hash().map(str::to_owned);
+        record
+    }
+
+    /// Of the program that gives the answers. A function cannot be edited, and has none.
+    pub(crate) fn reference_hash(&self) -> Option<&str> {
+        Some(&self.fastest_reference()?.as_program()?.hash)
     }
 
     /// Every program and function that serves the problem, with its role.

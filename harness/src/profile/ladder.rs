@@ -1,5 +1,7 @@
 //! A ladder: ever larger inputs of one kind, and what each has cost.
 
+use std::cmp::Reverse;
+
 use generator::{CaseSeed, Kind, Load};
 
 use super::growth::Point;
@@ -13,7 +15,9 @@ use crate::run::{Mode, Worker};
 /// A wide range of sizes gets longer steps, not more of them.
 const MOST_RATIOS: f64 = 22.0;
 /// A uniform family draws its size, so the largest of several inputs stands for the step.
-const UNIFORM_DRAWS: u64 = 6;
+const UNIFORM_DRAWS: usize = 6;
+/// Seeds that are tried for one step, since some may not meet the description's conditions.
+const MOST_DRAWS: u64 = 12;
 
 enum Source {
     Family(Kind),
@@ -145,22 +149,35 @@ impl Ladder {
                 return Ok(Sample { input, work, seed: None });
             }
         };
-        let mut draw = |serial: u64| -> Result<Sample> {
-            let seed = CaseSeed { family: self.name.clone(), size: step, n: Load::Heavy.stamp(serial) };
-            let input = problem.generate(worker, &seed, Mode::Cold).map_err(|error| error.on_seed(&seed))?;
-            let work = problem.cells(&input).max(1);
-            Ok(match dials_of(problem) {
-                Some(dials) => Sample { input: (dials.hold)(&input), work, seed: None },
-                None => Sample { input, work, seed: Some(seed) },
-            })
-        };
-        let draws = if kind == Kind::Uniform && problem.generating_description().is_some() {
+        let wanted = if kind == Kind::Uniform && problem.generating_description().is_some() {
             UNIFORM_DRAWS
         } else {
             1
         };
-        (2..=draws).try_fold(draw(1)?, |largest, serial| {
-            draw(serial).map(|case| if case.work > largest.work { case } else { largest })
+        let seed_of =
+            |serial: u64| CaseSeed { family: self.name.clone(), size: step, n: Load::Heavy.stamp(serial) };
+        let mut drawn: Vec<(CaseSeed, Vec<u8>)> = Vec::new();
+        for seed in (1..=MOST_DRAWS).map(seed_of) {
+            if drawn.len() < wanted
+                && let Some(input) = problem.try_generate(worker, &seed, Mode::Cold)?
+            {
+                drawn.push((seed, input));
+            }
+        }
+        let (seed, input) = match drawn.into_iter().min_by_key(|(_, input)| Reverse(problem.cells(input))) {
+            Some(largest) => largest,
+            // This gives the reason.
+            None => (
+                seed_of(1),
+                problem
+                    .generate(worker, &seed_of(1), Mode::Cold)
+                    .map_err(|error| error.on_seed(&seed_of(1)))?,
+            ),
+        };
+        let work = problem.cells(&input).max(1);
+        Ok(match dials_of(problem) {
+            Some(dials) => Sample { input: (dials.hold)(&input), work, seed: None },
+            None => Sample { input, work, seed: Some(seed) },
         })
     }
 

@@ -9,7 +9,6 @@ use crate::model::error::{Interrupted, Result};
 use crate::os::signals;
 use crate::problem::Axis;
 use crate::run::Worker;
-use crate::store::Record;
 
 /// A brute force may never answer the input that is worst for a better program.
 const REFERENCE_TIME: Duration = Duration::from_secs(8);
@@ -54,7 +53,7 @@ pub(super) fn save(profile: &mut Profile, target: &Target, worker: &mut Worker) 
         worst.saving = Saving::NoAnswer;
         return Ok(());
     }
-    let mut record = Record::plain(problem.replaced.clone());
+    let mut record = problem.plain_record();
     record.seed = rung.seed.as_ref().map(ToString::to_string);
     record.solver = Some(profile.solver.clone());
     if let Some(failure) = &rung.failure {

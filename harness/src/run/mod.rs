@@ -5,6 +5,7 @@ mod crash;
 #[cfg(test)]
 pub(crate) mod fake;
 mod function;
+mod history;
 mod outcome;
 mod pool;
 mod program;
@@ -13,6 +14,7 @@ mod warm;
 mod worker;
 
 pub(crate) use crash::{Crash, crash_report};
+pub(crate) use history::WarmRun;
 pub(crate) use outcome::{Fidelity, Outcome};
 pub(crate) use pool::{DoesNotReturn, Pool, Step};
 pub(crate) use program::{Files, Program, SourceFacts};

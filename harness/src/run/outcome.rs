@@ -1,8 +1,9 @@
 //! What came of one run.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::Crash;
+use super::{Crash, WarmRun};
 use crate::model::verdict::{FailureKind, Verdict};
 use crate::os::process::{End, Limit};
 
@@ -18,6 +19,8 @@ pub(crate) struct Outcome {
     /// Whether it moved on in its standard input. One that maps or reopens it does not.
     pub(crate) read_stdin: bool,
     pub(crate) fidelity: Fidelity,
+    /// The warm run that this one was to check, if that went otherwise.
+    pub(crate) contradicts: Option<Arc<WarmRun>>,
 }
 
 /// How like the judge's run a run was.
@@ -40,6 +43,7 @@ impl Outcome {
             peak_bytes: 0,
             read_stdin: true,
             fidelity: Fidelity::Exact,
+            contradicts: None,
         }
     }
 

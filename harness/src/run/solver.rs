@@ -2,12 +2,12 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::cold::NewProcess;
 use super::function::Function;
 use super::warm::WarmProcess;
-use super::{Outcome, Program, Worker};
+use super::{Outcome, Program, WarmRun, Worker};
 use crate::model::error::Result;
 use crate::model::event::Fallback;
 use crate::model::limits::Limits;
@@ -23,6 +23,14 @@ const NEAR_MEMORY_DIVISOR: u64 = 2;
 /// A short limit is this share of the real one, and long enough for the scheduler's noise.
 const SHORT_TIME_DIVISOR: u32 = 16;
 const LEAST_SHORT_TIME: Duration = Duration::from_millis(50);
+
+/// A difference that a runner causes may itself need some luck to show.
+const FRESH_RUNNERS: u32 = 3;
+/// What builds up in a runner may take as many cases to show again. This much time is enough for tens of thousands.
+const TIME_TO_REPEAT_HISTORY: Duration = Duration::from_secs(15);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct SolverId(u64);
 
 /// Runs a job as a judge would.
 pub(super) trait Runner: Send + Sync {
@@ -66,6 +74,8 @@ pub(crate) struct Solver {
     /// A function's name, or the path or command as the user wrote it.
     pub(crate) name: String,
     pub(crate) limits: Limits,
+    id: SolverId,
+    is_function: bool,
     program: Option<Arc<Program>>,
     exact: Box<dyn Runner>,
     warm: Option<Box<dyn WarmRunner>>,
@@ -82,7 +92,8 @@ impl Solver {
         limits: Limits,
         function: impl Fn(&[u8]) -> std::result::Result<String, String> + Send + Sync + 'static,
     ) -> Arc<Self> {
-        Arc::new(Self::new(name, limits, Box::new(Function::new(name, limits, function)), None))
+        let solver = Self::new(name, limits, Box::new(Function::new(name, limits, function)), None);
+        Arc::new(Self { is_function: true, ..solver })
     }
 
     pub(crate) fn program(name: &str, program: Program) -> Arc<Self> {
@@ -99,9 +110,12 @@ impl Solver {
         exact: Box<dyn Runner>,
         warm: Option<Box<dyn WarmRunner>>,
     ) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self {
             name: name.to_owned(),
             limits,
+            id: SolverId(NEXT_ID.fetch_add(1, Relaxed)),
+            is_function: false,
             program: None,
             exact,
             warm,
@@ -117,7 +131,7 @@ impl Solver {
 
     /// A function runs inside the harness, so a call costs next to nothing.
     pub(crate) fn is_function(&self) -> bool {
-        self.program.is_none()
+        self.is_function
     }
 
     /// What must stay the same for a run to be continued.
@@ -144,30 +158,66 @@ impl Solver {
             Some(warm) if may_be_warm => warm.attempt(worker, job)?,
             _ => Attempt::Declined,
         };
-        match attempt {
-            Attempt::Ran { outcome, served } if !is_near_a_limit(&outcome, job.limits) => {
-                let is_sample = FIRST_SAMPLES.contains(&served) || served.is_multiple_of(SAMPLE_ONE_IN);
-                let is_doubtful = job.mode == Mode::Warm && !outcome.succeeded();
-                if is_sample || is_doubtful { self.recheck(worker, job, &outcome) } else { Ok(outcome) }
-            }
-            Attempt::Ran { .. } | Attempt::Declined => self.run_exactly(worker, job),
+        let (outcome, served) = match attempt {
+            Attempt::Ran { outcome, served } => (outcome, served),
+            Attempt::Declined => return self.run_exactly(worker, job),
             Attempt::Unfit(reason) => {
                 self.fall_back(reason);
-                self.run_exactly(worker, job)
+                return self.run_exactly(worker, job);
             }
-        }
+        };
+        worker.histories.entry(self.id).or_default().add(job, served);
+        let is_sample = FIRST_SAMPLES.contains(&served) || served.is_multiple_of(SAMPLE_ONE_IN);
+        let is_doubtful =
+            job.mode == Mode::Warm && !outcome.succeeded() || is_near_a_limit(&outcome, job.limits);
+        if is_sample || is_doubtful { self.recheck(worker, job, outcome) } else { Ok(outcome) }
     }
 
-    /// A new process's outcome for a job that ran warm. If the two differ, the warm runner is given up.
-    pub(crate) fn recheck(&self, worker: &mut Worker, job: Job, warm: &Outcome) -> Result<Outcome> {
-        let exact = self.run_exactly(worker, job)?;
+    /// A new process's outcome for the job that last ran warm. If the two differ, the warm runner is given up,
+    /// and the outcome says what it contradicts.
+    pub(crate) fn recheck(&self, worker: &mut Worker, job: Job, warm: Outcome) -> Result<Outcome> {
+        let mut exact = self.run_exactly(worker, job)?;
         let is_same = exact.end == warm.end && (!exact.succeeded() || exact.stdout == warm.stdout);
-        // A trial limit that only the start-up of a new process passes says nothing against the runner.
-        let was_cut_short = matches!(exact.end, End::Over(_)) && job.limits != self.limits;
-        if !is_same && !was_cut_short {
+        // A limit that only a new process exceeds says nothing against the runner, if it was a close call or a
+        // trial limit that start-up alone can exceed.
+        let is_excused = matches!(exact.end, End::Over(_))
+            && (job.limits != self.limits || is_near_a_limit(&warm, job.limits));
+        if !is_same && !is_excused {
             self.fall_back(Fallback::Differs);
+            let history = worker.histories.remove(&self.id).unwrap_or_default();
+            exact.contradicts = Some(Arc::new(WarmRun { outcome: warm, history }));
         }
         Ok(exact)
+    }
+
+    /// Whether a contradicted warm run goes wrong again in a fresh runner that is given the same jobs before it.
+    /// If not, the runner is not what differs, and the program does not repeat itself.
+    pub(crate) fn blames_the_runner(
+        &self,
+        worker: &mut Worker,
+        job: Job,
+        warm_run: &WarmRun,
+        mut is_right: impl FnMut(&mut Worker, &Outcome) -> Result<bool>,
+    ) -> Result<bool> {
+        let Some(warm) = &self.warm else { return Ok(true) };
+        let deadline = Instant::now() + TIME_TO_REPEAT_HISTORY;
+        let earlier = warm_run.history.earlier();
+        // Only the latest jobs are kept, so they stand in for the ones before them too.
+        let forgotten = warm_run.history.served.saturating_sub(1 + earlier.clone().count() as u64);
+        for _ in 0..FRESH_RUNNERS {
+            let fresh = &mut worker.fresh();
+            let stand_ins =
+                earlier.clone().cycle().take(forgotten as usize).take_while(|_| Instant::now() < deadline);
+            for past in stand_ins.chain(earlier.clone()) {
+                fresh.require_not_cancelled()?;
+                warm.attempt(fresh, Job { input: &past.input, arguments: &past.arguments, ..job })?;
+            }
+            match warm.attempt(fresh, job)? {
+                Attempt::Ran { outcome, .. } if is_right(worker, &outcome)? => {}
+                _ => return Ok(true),
+            }
+        }
+        Ok(false)
     }
 
     fn run_exactly(&self, worker: &mut Worker, job: Job) -> Result<Outcome> {

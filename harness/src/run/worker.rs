@@ -5,20 +5,26 @@ use std::collections::HashMap;
 use std::fmt::Write;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use generator::CaseSeed;
 
+use super::history::History;
+use super::solver::SolverId;
 use super::warm::{RunnerId, Session};
-use crate::model::error::Result;
+use crate::model::error::{Interrupted, Result};
 use crate::os::process::Spawner;
 use crate::os::signals::{self, RawStderr};
+
+/// How soon a sleeping worker notices that it is cancelled.
+const NAP: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
 pub(crate) struct Worker {
     pub(super) heartbeat: Arc<Heartbeat>,
     spawner: Option<Spawner>,
     pub(super) sessions: HashMap<RunnerId, Session>,
+    pub(super) histories: HashMap<SolverId, History>,
 }
 
 impl Worker {
@@ -28,6 +34,24 @@ impl Worker {
             Some(spawner) => spawner,
             empty => empty.insert(Spawner::new()?),
         })
+    }
+
+    /// A worker with no runners yet, which is cancelled when this one is.
+    pub(super) fn fresh(&self) -> Self {
+        Self { heartbeat: Arc::clone(&self.heartbeat), ..Self::default() }
+    }
+
+    pub(super) fn require_not_cancelled(&self) -> Result<()> {
+        if self.heartbeat.is_cancelled() { Err(Interrupted.into()) } else { Ok(()) }
+    }
+
+    pub(crate) fn sleep(&self, time: Duration) -> Result<()> {
+        let start = Instant::now();
+        while let Some(left) = time.checked_sub(start.elapsed()) {
+            self.require_not_cancelled()?;
+            std::thread::sleep(left.min(NAP));
+        }
+        Ok(())
     }
 
     /// Names the case in hand, in case a function hangs or aborts on it.

@@ -6,6 +6,7 @@ use generator::{CaseSeed, Effort, Pass};
 
 use crate::judge::{Judge, Origin};
 use crate::model::error::Result;
+use crate::model::mix::generator_seed;
 use crate::problem::Problem;
 use crate::run::{Mode, Worker};
 
@@ -46,7 +47,11 @@ impl Proposals {
         let size = 1 + size * (index as u64).pow(2) / (REGENERATED_CASES as u64).pow(2);
         let family = problem.generators[index % problem.generators.len()].name.clone();
         problem
-            .generate(worker, &CaseSeed { family, size: size as u32, n: index as u64 }, Mode::Warm)
+            .generate(
+                worker,
+                &CaseSeed { family, size: size as u32, n: generator_seed(index as u64) },
+                Mode::Warm,
+            )
             .map(Some)
     }
 }

@@ -7,7 +7,7 @@ use generator::Effort;
 
 use super::Shrinker;
 use super::gate::{Gate, Tried};
-use crate::judge::{Counterexample, Prior};
+use crate::judge::{Confirmation, Counterexample, Prior};
 use crate::model::error::Result;
 use crate::model::event::Activity;
 use crate::model::finding::Smallest;
@@ -117,11 +117,11 @@ impl Shrinker<'_> {
         let wanted = self.start().failure.kind.clone();
         let judge = Arc::clone(self.judge);
         let input = Arc::clone(&self.best.input);
-        let prior = Prior::UnderLoad(wanted.verdict);
+        let prior = Prior::Expected(wanted.verdict);
         self.observer.working(Activity::ConfirmingSmallest);
         match self.pool.alone(move |worker| judge.confirm(worker, &input, None, &prior)) {
-            Ok(Some(failure)) if failure.kind == wanted => {
-                self.best.failure = failure;
+            Ok(Confirmation::Fails(failure)) if failure.kind == wanted => {
+                self.best.failure = *failure;
                 Ok(true)
             }
             Ok(_) => Ok(false),

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::case::{NAME_DIGITS, answer_beside};
+use super::case::{NAME_DIGITS, answer_beside, case_name};
 use super::files::{entries, inputs_in};
 use super::{Pending, Record, RunFolder, StoreError, write};
 use crate::model::digest;
@@ -111,14 +111,31 @@ impl Corpus {
         ever_longer.find(fits).unwrap_or_else(|| path(digest.len()))
     }
 
+    /// Keeps the input that a role failed on. It is no case, since it has no answer and would stop every run.
+    pub(crate) fn keep_unjudged(&self, input: &[u8]) -> Result<PathBuf> {
+        let path = self.root.join(".unjudged").join(&self.problem).join(format!("{}.in", case_name(input)));
+        write(&path, input)?;
+        Ok(path)
+    }
+
     /// Saves a case unless it is there already. The input comes last, so a case exists whole or not at all.
+    ///
+    /// A case that is there gets the answer only if it has none, or if its own is from before an edit of the reference.
     pub(crate) fn save(&self, input: &[u8], answer: Option<&[u8]>, record: &Record) -> Result<PathBuf> {
         let path = self.place(input);
         let is_new = !path.exists();
+        let known = if is_new { None } else { Record::beside(&path).unwrap_or_default() };
+        let is_outdated = known.as_ref().is_some_and(|known| known.is_outdated_by(record));
         if let Some(answer) = answer
-            && (is_new || answer_beside(&path).is_none())
+            && (is_new || is_outdated || answer_beside(&path).is_none())
         {
             write(&path.with_extension("out"), answer)?;
+            if let Some(mut known) = known
+                && is_outdated
+            {
+                known.reference_hash.clone_from(&record.reference_hash);
+                known.write_beside(&path)?;
+            }
         }
         if is_new {
             record.write_beside(&path)?;

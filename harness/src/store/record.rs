@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::files::{read_json, write_json};
 use crate::model::error::Result;
 use crate::model::finding::Finding;
-use crate::model::role::Replaced;
+use crate::model::role::{Replaced, Role};
 use crate::model::verdict::Verdict;
 
 const FORMAT: u64 = 1;
@@ -23,6 +23,9 @@ pub(crate) struct Record {
     /// With a reference among them, the answer is that reference's.
     #[serde(default, skip_serializing_if = "Replaced::is_empty")]
     pub(crate) overrides: Replaced,
+    /// Of the program that gave the answer, so that an edit of it is noticed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) reference_hash: Option<String>,
     /// Written by a merge, and so open to a later merge's choice.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) merged: bool,
@@ -38,6 +41,7 @@ impl Record {
             cause: None,
             solver: None,
             overrides,
+            reference_hash: None,
             merged: false,
         }
     }
@@ -50,6 +54,19 @@ impl Record {
             solver: Some(finding.solver.clone()),
             ..Self::plain(finding.overrides.clone())
         }
+    }
+
+    /// Whether `now` has the same reference by name, and that has been edited.
+    pub(crate) fn is_outdated_by(&self, now: &Self) -> bool {
+        let is_edited =
+            self.reference_hash.as_ref().zip(now.reference_hash.as_ref()).is_some_and(|(was, is)| was != is);
+        is_edited && self.overrides.names_the_same(Role::Reference, &now.overrides)
+    }
+
+    /// Whether `now` has the same reference, by name or by content.
+    pub(crate) fn shares_the_reference_of(&self, now: &Self) -> bool {
+        let has_same_content = self.reference_hash.is_some() && self.reference_hash == now.reference_hash;
+        has_same_content || self.overrides.names_the_same(Role::Reference, &now.overrides)
     }
 
     /// The record beside an input, if it has one.

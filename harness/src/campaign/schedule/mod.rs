@@ -1,7 +1,7 @@
 //! Which case comes when. It follows from the run seed, the case's number, the problem and the plan's bounds.
 //!
 //! `tiers` says what kind of case each number is, and `sizes` draws its size and load. No seed comes twice,
-//! because N rises with the case's number.
+//! because each case's number gives another N.
 
 mod sizes;
 #[cfg(test)]
@@ -14,12 +14,19 @@ use tiers::{Slot, Tier};
 use super::{CampaignError, Plan};
 use crate::judge::Target;
 use crate::model::error::{Result, unknown};
-use crate::model::mix::mix;
+use crate::model::mix::{generator_seed, mix};
 use crate::problem::Problem;
 use crate::run::{Mode, Solver, Worker};
 
 /// Raise this with any change that gives a run seed other cases, so that no journal is continued across it.
-pub(super) const REVISION: u32 = 1;
+const REVISION: u32 = 2;
+
+/// The latest revision that changed the cases of these problems. A run that no later one touches can be continued.
+pub(super) fn revision_for(targets: &[Target]) -> u32 {
+    // The second changed only the seeds that users' generators get.
+    let has_generators = targets.iter().any(|target| !target.problem.generators.is_empty());
+    if has_generators { REVISION } else { 1 }
+}
 
 /// A run's first N is below this, which keeps seeds short to type.
 const FIRST_SERIALS: u64 = 1 << 27;
@@ -157,9 +164,10 @@ impl Schedule {
         let family = self.family_for(tier, turn);
         let (size, load) = self.size_and_load(tier, number);
         let serial = mix(self.run_seed, 0) % FIRST_SERIALS + number;
-        let keeps_to_load =
-            self.families[family].kind == Kind::Shaped && problem.generating_description().is_some();
-        if !keeps_to_load {
+        if problem.generating_description().is_none() {
+            return self.make(problem, worker, family, size, generator_seed(serial));
+        }
+        if self.families[family].kind != Kind::Shaped {
             return self.make(problem, worker, family, size, serial);
         }
         let contender = |worker: &mut Worker, place: u64| {

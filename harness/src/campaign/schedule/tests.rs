@@ -1,13 +1,19 @@
-use super::{REVISION, Schedule};
+use super::{Schedule, revision_for};
 use crate::campaign::{Plan, RunSeed};
+use crate::judge::Target;
 use crate::model::digest;
 use crate::model::limits::Limits;
 use crate::problem::{Generator, Problem};
 use crate::run::fake::Fake;
 use crate::run::{Solver, Worker};
+use crate::store::Corpus;
 
-/// A row may be added, and never changed.
-const DIGESTS_BY_REVISION: &[(u32, &str)] = &[(1, "094624f7dbea61460f3171e1")];
+/// A place in `problems`, a revision, and a digest of its seeds. A row may be added, and never changed.
+const DIGESTS: &[(usize, u32, &str)] = &[
+    (0, 1, "fcdc4b35d825723d565de98d"),
+    (1, 1, "3f6b9de7884057decfdb67fb"),
+    (2, 2, "5e17a9f2d3904874cadc2510"),
+];
 
 /// A scored grid, a description, and a user's generator.
 fn problems() -> [Problem; 3] {
@@ -33,17 +39,17 @@ fn seeds(problem: &Problem, plan: &Plan) -> Vec<String> {
 
 #[test]
 fn the_cases_of_a_run_seed_change_only_with_the_revision() {
-    let mut all = Vec::new();
-    for problem in problems() {
-        for (seed, max_size) in [(1, None), (u64::MAX, Some(20))] {
-            all.extend(seeds(&problem, &Plan { seed: RunSeed::Chosen(seed), max_size, ..Plan::default() }));
-        }
+    let plans = [(1, None), (u64::MAX, Some(20))].map(|(seed, max_size)| Plan {
+        seed: RunSeed::Chosen(seed),
+        max_size,
+        ..Plan::default()
+    });
+    for (place, problem) in problems().into_iter().enumerate() {
+        let digest = digest::of_parts(plans.iter().flat_map(|plan| seeds(&problem, plan)));
+        let target = Target::new(problem, Vec::new(), Corpus::shared("corpus".as_ref(), "problem"));
+        let row = (place, revision_for(&[target]), digest.as_str());
+        assert!(DIGESTS.contains(&row), "{row:?} has other cases: raise its revision, and add a row");
     }
-    assert_eq!(
-        DIGESTS_BY_REVISION.last(),
-        Some(&(REVISION, digest::of_parts(all).as_str())),
-        "the schedule has changed: raise REVISION, and add a row"
-    );
 }
 
 #[test]

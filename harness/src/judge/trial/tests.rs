@@ -8,7 +8,7 @@ use crate::model::event::Fallback;
 use crate::model::verdict::Verdict;
 use crate::problem::Reach;
 use crate::run::Worker;
-use crate::run::fake::{Fake, exits, prints};
+use crate::run::fake::{Fake, exits, prints, times_out};
 
 fn run(judge: &Judge, trial: Trial) -> Result<Judged> {
     judge.judge(&mut Worker::default(), b"input", trial, &mut Answers::default())
@@ -35,12 +35,42 @@ fn a_wrong_answer_stands_only_after_both_sides_ran_in_new_processes() {
 }
 
 #[test]
-fn a_runner_that_differs_from_a_new_process_accuses_nobody_and_is_given_up() {
-    for broken in [0, 1] {
-        let fakes = [0, 1].map(|own| Fake::new("fake", move |run| prints(own == broken && run.is_warm)));
-        assert_eq!(verdict(&judge(&fakes[0], &[&fakes[1]])), None);
-        assert_eq!(fakes[broken].solver.take_fallback(), Some(Fallback::Differs));
-        assert_eq!(fakes[1 - broken].solver.take_fallback(), None);
+fn a_reference_whose_runner_differs_accuses_nobody_and_loses_the_runner() {
+    let (solution, reference) = (Fake::always("sol", "false"), Fake::new("ref", |run| prints(run.is_warm)));
+    assert_eq!(verdict(&judge(&solution, &[&reference])), None);
+    assert_eq!(
+        [&solution, &reference].map(|fake| fake.solver.take_fallback()),
+        [None, Some(Fallback::Differs)]
+    );
+}
+
+#[test]
+fn a_reference_that_goes_wrong_once_in_a_sound_runner_is_an_error() {
+    for (first, words) in
+        [(prints(2), r#"it gave "2", and then "1""#), (exits(9), "failed with exit code 9, and then")]
+    {
+        let reference = Fake::new("ref", move |run| if run.number == 1 { first.clone() } else { prints(1) });
+        let judge = judge(&Fake::always("sol", "1"), &[&reference]);
+        let error = run(&judge, judge.trial()).err().unwrap().to_string();
+        assert!(
+            error.starts_with("the reference ref does not repeat itself") && error.contains(words),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn a_warm_failure_that_a_new_process_does_not_show_is_kept_unless_it_is_a_limit() {
+    for (first, kept) in [
+        (prints(2), Some(Verdict::WrongAnswer)),
+        (exits(9), Some(Verdict::RuntimeError)),
+        (times_out(), None),
+    ] {
+        let solution = Fake::new("sol", move |run| if run.number == 1 { first.clone() } else { prints(1) });
+        let judge = judge(&solution, &[&Fake::always("ref", "1")]);
+        let failure = run(&judge, judge.trial()).unwrap().failure;
+        assert_eq!(failure.as_ref().map(|failure| failure.verdict()), kept);
+        assert!(failure.is_none_or(|failure| failure.warm_run.is_some()));
     }
 }
 

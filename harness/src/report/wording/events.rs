@@ -51,6 +51,16 @@ pub(in crate::report) fn note(note: &Note) -> String {
         Note::Profiling { solution, problem, time } => {
             format!("profiling {solution} on {problem} for up to {}", show::duration(*time))
         }
+        Note::CasesOfAnotherProblem(cases) => format!(
+            "left out {} of another problem, saved with another --gen and another --ref",
+            counted(*cases, "case")
+        ),
+        Note::AnswersRenewed(cases) => {
+            format!(
+                "the reference has been edited, so {} got a new answer for this run",
+                counted(*cases, "saved case")
+            )
+        }
         Note::NoSavedCases => "there are no saved cases".to_owned(),
         Note::Wrote(path) => format!("wrote {}", path.display()),
     }
@@ -97,10 +107,12 @@ pub(in crate::report) fn warning(warning: &Warning) -> String {
         Warning::CheckerAcceptsNonsense { checker } => {
             format!("the checker {checker} accepts nonsense; it must reject by its exit code, 1 or 43")
         }
-        Warning::FailedOnlyUnderLoad { case, verdict } => {
-            format!("{} gave {verdict} beside other cases but not alone, so it is no finding", case_name(case))
+        Warning::Unconfirmed { case, verdict } => {
+            format!("{} gave {verdict} once, but not alone in a new process, so it is no finding", case_name(case))
         }
-        Warning::NoTimeToConfirm { seed, verdict } => format!("{seed} gave {verdict}, but there was no time to confirm it"),
+        Warning::NoTimeToConfirm { case, verdict } => {
+            format!("{} gave {verdict}, but there was no time to confirm it", case_name(case))
+        }
         Warning::LeftOutOfShrinking(cause) => format!("a smaller input is left out of shrinking, because {cause}"),
         Warning::OnlyOneSize => "there is only one size; a generator needs {size} in --gen-args to grow".to_owned(),
         Warning::Damaged(case) => damage(case),

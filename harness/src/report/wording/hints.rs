@@ -53,6 +53,9 @@ pub(super) fn note(hint: &Hint) -> String {
             format!("it fails on the simplest input there is, so the cause is probably {cause}")
         }
         Hint::TryPypy => "this was CPython; if you submit it as PyPy, add --lang pypy".to_owned(),
+        Hint::ReferenceMayBeWrong(name) => {
+            format!("only {name} says what is expected, so the reference may be the wrong one")
+        }
         Hint::ReferenceIsWrong => {
             "banrye's own solver gives the solution's answer, so the fault is probably in the --ref"
                 .to_owned()

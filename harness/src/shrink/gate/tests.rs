@@ -13,7 +13,7 @@ use crate::run::{Outcome, Worker};
 use crate::shrink::proposals::Proposals;
 
 fn failure(verdict: Verdict) -> Failure {
-    Failure { kind: verdict.into(), outcome: exits(0), expected: None, mismatch: None, flakiness: None }
+    Failure::new(verdict.into(), exits(0))
 }
 
 /// For one number from 1 to 9, whose answer is 0. The reference crashes on 3.

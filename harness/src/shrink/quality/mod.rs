@@ -10,7 +10,7 @@ use std::sync::Arc;
 use generator::{CaseSeed, Inputs};
 
 use super::{Budget, shrink};
-use crate::judge::{Counterexample, Judge, Origin, Prior};
+use crate::judge::{Answers, Counterexample, Judge, Origin};
 use crate::model::event::Silent;
 use crate::model::limits::Limits;
 use crate::problem::{Problem, Reference};
@@ -26,7 +26,8 @@ fn shrunk(
     let solution = Solver::function("solution", Limits::USUAL, move |input| Ok(fails(input).to_string()));
     problem.references = vec![Reference::always(reference)];
     let judge = Arc::new(Judge::new(Arc::new(problem), solution));
-    let failure = judge.confirm(&mut Worker::default(), &input, None, &Prior::Nothing).unwrap().unwrap();
+    let judged = judge.judge(&mut Worker::default(), &input, judge.trial(), &mut Answers::default());
+    let failure = *judged.unwrap().failure.unwrap();
     let start = Counterexample { input: input.into(), failure };
     let pool = &mut Pool::new(NonZero::new(1));
     let shrunk = shrink(pool, &judge, &Origin::File("start".into()), start, Budget::default(), &mut Silent);
