@@ -15,10 +15,9 @@ impl Runner for NewProcess {
         let program = &self.0;
         let arguments = job.arguments.iter().map(OsString::from);
         let request = Request {
-            words: program.words.iter().cloned().chain(arguments).collect(),
             env: program.env.clone(),
             folder: program.folder.clone(),
-            limits: job.limits,
+            ..Request::new(program.words.iter().cloned().chain(arguments).collect(), job.limits)
         };
         let heartbeat = Arc::clone(&worker.heartbeat);
         let spawner = worker.spawner()?;

@@ -84,10 +84,8 @@ impl WarmProcess {
 
     fn start(&self, heartbeat: &Heartbeat) -> Result<std::result::Result<Session, Fallback>> {
         let server = Server::start(Request {
-            words: self.words.clone(),
             env: self.program.env.clone(),
-            folder: None,
-            limits: self.program.limits,
+            ..Request::new(self.words.clone(), self.program.limits)
         })?;
         let mut session = Session { server, served: 0 };
         Ok(match session.await_reply(START_UP_PATIENCE, heartbeat)? {

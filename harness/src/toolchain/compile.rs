@@ -200,7 +200,7 @@ pub(super) fn run_tool(
         return Ok(None);
     }
     let mut spawner = Spawner::new()?;
-    let request = Request { words, env, folder: Some(folder.to_owned()), limits: COMPILER_LIMITS };
+    let request = Request { env, folder: Some(folder.to_owned()), ..Request::new(words, COMPILER_LIMITS) };
     let mut messages = match spawner.run(request, signals::interrupted)?.end {
         End::Exited(0) => return Ok(None),
         End::Over(_) => b"the compiler exceeded its limit of 120 s or 4 GB\n".to_vec(),

@@ -63,6 +63,9 @@ fn serve(socket: UnixStream) -> io::Result<()> {
 fn start(Order { request, lifetime }: &Order) -> io::Result<i32> {
     let (program, arguments) = request.words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
     let mut command = Command::new(program);
+    for name in &request.removed_env {
+        command.env_remove(name);
+    }
     command.args(arguments).envs(request.env.iter().cloned());
     command.current_dir(request.folder.as_deref().unwrap_or(Path::new(".")));
     posix::confine(&mut command, request.limits, *lifetime);

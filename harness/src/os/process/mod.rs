@@ -34,9 +34,18 @@ const STDERR_KEPT_BYTES: u64 = 256 << 10;
 pub(crate) struct Request {
     pub(crate) words: Vec<OsString>,
     pub(crate) env: Vec<(String, OsString)>,
+    /// Variables that the program must not inherit. `env` may still set them.
+    pub(crate) removed_env: Vec<String>,
     /// The working folder, if not the scratch folder.
     pub(crate) folder: Option<PathBuf>,
     pub(crate) limits: Limits,
+}
+
+impl Request {
+    /// It runs in the scratch folder, with the harness's variables.
+    pub(crate) fn new(words: Vec<OsString>, limits: Limits) -> Self {
+        Self { words, env: Vec::new(), removed_env: Vec::new(), folder: None, limits }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
