@@ -2,6 +2,9 @@
 
 use std::fs::{self, File};
 use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::ptr::null_mut;
 use std::time::Duration;
 
 use rustix::fs::{FallocateFlags, MemfdFlags};
@@ -27,6 +30,47 @@ pub(super) fn adopt_orphans() -> io::Result<()> {
 
 pub(super) fn die_with_parent() -> io::Result<()> {
     Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?)
+}
+
+/// Makes a command's main thread pause before each signal, until [`resume`].
+pub(super) fn trace(command: &mut Command) {
+    let trace_me = || {
+        // SAFETY: this request reads none of its arguments.
+        let result = unsafe { libc::ptrace(libc::PTRACE_TRACEME, 0, null_mut::<u8>(), null_mut::<u8>()) };
+        if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+    };
+    // SAFETY: between fork and exec the closure makes only a system call, and does not allocate.
+    unsafe { command.pre_exec(trace_me) };
+}
+
+/// Lets a paused process go on, and get its signal.
+pub(super) fn resume(pid: i32, signal: i32) {
+    // Tracing itself sends this one, at each `exec`.
+    let delivered = if signal == libc::SIGTRAP { 0 } else { signal };
+    // SAFETY: this request takes plain integers. It fails only if the process is gone.
+    unsafe { libc::ptrace(libc::PTRACE_CONT, pid, null_mut::<u8>(), delivered as usize) };
+}
+
+/// How far below the top of its stack a process that is paused at a SIGSEGV has reached. 0 if above it.
+pub(super) fn fault_depth_bytes(pid: i32) -> Option<u64> {
+    // SAFETY: `siginfo_t` is plain data, the pointer is to a live local, and a SIGSEGV's has an address.
+    let address = unsafe {
+        let mut info: libc::siginfo_t = std::mem::zeroed();
+        if libc::ptrace(libc::PTRACE_GETSIGINFO, pid, null_mut::<u8>(), &raw mut info) < 0 {
+            return None;
+        }
+        info.si_addr() as u64
+    };
+    let maps = fs::read_to_string(format!("/proc/{pid}/maps")).ok()?;
+    let stack = maps.lines().find(|line| line.ends_with("[stack]"))?;
+    let top = u64::from_str_radix(stack.split(['-', ' ']).nth(1)?, 16).ok()?;
+    Some(top.saturating_sub(address))
+}
+
+/// How many processes the kernel has ended for lack of memory since it started.
+pub(super) fn out_of_memory_kills() -> Option<u64> {
+    let text = fs::read_to_string("/proc/vmstat").ok()?;
+    text.lines().find_map(|line| line.strip_prefix("oom_kill "))?.parse().ok()
 }
 
 /// `ru_maxrss` is in kilobytes here.

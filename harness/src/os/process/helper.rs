@@ -6,14 +6,15 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
-use std::process::{Command, ExitCode};
+use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
+use super::shortage::{HardLimits, Shortage};
 use super::watch::{TICK, Watch};
-use super::{Limit, Order, Reply, Usage};
+use super::{End, Lifetime, Limit, Order, ProcessError, Reply, Usage};
 use crate::os::linux;
 use crate::os::posix::{self, Reaped};
 
@@ -50,8 +51,15 @@ fn serve(socket: UnixStream) -> io::Result<()> {
             continue;
         }
         let order: Order = serde_json::from_str(&line)?;
-        let reply = match start(&order) {
-            Ok(pid) => Reply::Ended(supervise(pid, &order, &requests, &child_ended)?),
+        let run = |command: &mut Command| {
+            let pid = command.spawn()?.id() as i32;
+            supervise(pid, &order, &requests, &child_ended)
+        };
+        let reply = match command_for(&order).and_then(|mut command| run(&mut command)) {
+            Ok(Ended { usage, .. }) => Reply::Ended(usage, investigate(&order, usage.end, run)),
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                Reply::NotStarted(ProcessError::from(error).to_string())
+            }
             Err(error) => Reply::NotStarted(error.to_string()),
         };
         let mut line = serde_json::to_vec(&reply)?;
@@ -60,7 +68,7 @@ fn serve(socket: UnixStream) -> io::Result<()> {
     }
 }
 
-fn start(Order { request, lifetime }: &Order) -> io::Result<i32> {
+fn command_for(Order { request, lifetime }: &Order) -> io::Result<Command> {
     let (program, arguments) = request.words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
     let mut command = Command::new(program);
     for name in &request.removed_env {
@@ -69,7 +77,45 @@ fn start(Order { request, lifetime }: &Order) -> io::Result<i32> {
     command.args(arguments).envs(request.env.iter().cloned());
     command.current_dir(request.folder.as_deref().unwrap_or(Path::new(".")));
     posix::confine(&mut command, request.limits, *lifetime);
-    Ok(command.spawn()?.id() as i32)
+    Ok(command)
+}
+
+struct Ended {
+    usage: Usage,
+    /// For a traced program: how far below the top of the stack its first bad memory access was.
+    fault_depth_bytes: Option<u64>,
+}
+
+/// Runs a program a second time, if the signal that ended it may be the machine's doing.
+fn investigate(order: &Order, end: End, run: impl Fn(&mut Command) -> io::Result<Ended>) -> Option<Shortage> {
+    if order.lifetime == Lifetime::ManyCases {
+        return None;
+    }
+    let run_again = |prepare: fn(&mut Command)| {
+        rustix::fs::seek(io::stdin(), rustix::fs::SeekFrom::Start(0))?;
+        let mut command = command_for(order)?;
+        prepare(command.stdout(Stdio::null()).stderr(Stdio::null()));
+        run(&mut command)
+    };
+    let limits = order.request.limits;
+    match end {
+        End::Signalled(super::Signal::BAD_MEMORY_ACCESS) => {
+            let given_bytes = HardLimits::of_this_process().short_stack_bytes(limits)?;
+            let depth = run_again(linux::trace).ok().and_then(|ended| ended.fault_depth_bytes);
+            // Where the place is unknown, as in another thread, nobody is accused.
+            let is_in_missing_stack =
+                depth.is_none_or(|depth| (given_bytes..=limits.stack_bytes).contains(&depth));
+            is_in_missing_stack.then(|| Shortage::stack(given_bytes, limits))
+        }
+        End::Signalled(super::Signal::KILLED) => {
+            let kills_before = linux::out_of_memory_kills();
+            if run_again(|_| {}).ok()?.usage.end != end {
+                return Some(Shortage::KilledFromOutside);
+            }
+            (linux::out_of_memory_kills() != kills_before).then_some(Shortage::SystemMemory)
+        }
+        _ => None,
+    }
 }
 
 fn supervise(
@@ -77,15 +123,23 @@ fn supervise(
     order: &Order,
     harness: &BufReader<&UnixStream>,
     mut child_ended: &UnixStream,
-) -> io::Result<Usage> {
+) -> io::Result<Ended> {
     let mut watch = Watch::new(pid, order.request.limits, order.lifetime);
     let mut stopped: Option<Limit> = None;
+    let mut fault_depth_bytes = None;
     let mut ticked = Instant::now();
     loop {
         match posix::reap(stopped.is_some()) {
             Reaped::Child(ended, usage) if ended == pid => {
                 end_descendants();
-                return Ok(watch.conclude(usage, stopped));
+                return Ok(Ended { usage: watch.conclude(usage, stopped), fault_depth_bytes });
+            }
+            Reaped::Paused(paused, signal) => {
+                // A second one comes from a handler that gives up, and has no address.
+                if signal == libc::SIGSEGV && fault_depth_bytes.is_none() {
+                    fault_depth_bytes = linux::fault_depth_bytes(paused);
+                }
+                linux::resume(paused, signal);
             }
             Reaped::Child(..) if ticked.elapsed() < TICK => continue,
             Reaped::NoChildren => return Err(io::Error::other("the program vanished")),
@@ -125,7 +179,7 @@ fn end_descendants() {
         match posix::reap(false) {
             Reaped::NoChildren => return,
             Reaped::Child(..) => {}
-            Reaped::AllRunning => {
+            Reaped::AllRunning | Reaped::Paused(..) => {
                 linux::descendants().into_iter().for_each(kill);
                 std::thread::sleep(TICK / 20);
             }

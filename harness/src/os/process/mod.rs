@@ -6,6 +6,7 @@
 
 mod helper;
 mod server;
+mod shortage;
 mod spawner;
 mod watch;
 
@@ -21,6 +22,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) use server::{Server, ServerState};
 pub(crate) use spawner::Spawner;
 
+use self::shortage::Shortage;
+use super::posix;
 use crate::model::error::{Cause, Class};
 use crate::model::limits::{Limits, MB};
 
@@ -28,6 +31,12 @@ use crate::model::limits::{Limits, MB};
 pub(crate) const STDERR_LIMIT_BYTES: u64 = 256 * MB;
 /// Enough for the first line of Java's longest stack trace.
 const STDERR_KEPT_BYTES: u64 = 256 << 10;
+/// For the harness's own files, and for whatever it inherited.
+const RESERVED_DESCRIPTORS: u64 = 32;
+/// A job's helper for new processes takes 4, and starting a helper takes 8 more for a moment.
+const DESCRIPTORS_PER_JOB: u64 = 12;
+/// Three streams, the helper's socket and two pipes.
+const DESCRIPTORS_PER_WARM_RUNNER: u64 = 6;
 
 /// A program to start.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -89,6 +98,7 @@ pub(crate) struct Signal(i32);
 
 impl Signal {
     pub(crate) const BAD_MEMORY_ACCESS: Self = Self(libc::SIGSEGV);
+    const KILLED: Self = Self(libc::SIGKILL);
     const FILE_TOO_LARGE: Self = Self(libc::SIGXFSZ);
 }
 
@@ -117,7 +127,8 @@ struct Order {
 
 #[derive(Debug, Serialize, Deserialize)]
 enum Reply {
-    Ended(Usage),
+    /// With what a second run has shown to be the machine's fault.
+    Ended(Usage, Option<Shortage>),
     NotStarted(String),
 }
 
@@ -125,25 +136,76 @@ enum Reply {
 enum ProcessError {
     #[error("cannot run {}: {cause}", .program.display())]
     NotStarted { program: OsString, cause: String },
+    #[error("this machine cannot run {} as a judge would: {shortage}", .program.display())]
+    Short { program: OsString, shortage: Shortage },
+    #[error(
+        "banrye needs more than the {0} open files that it may have. \
+         Pass fewer --jobs, or raise the hard limit (`ulimit -Hn`)"
+    )]
+    TooFewDescriptors(u64),
+    #[error(
+        "the system refuses to start another process. \
+         Pass fewer --jobs, or raise the limit on processes (`ulimit -u`)"
+    )]
+    TooFewProcesses,
+    #[error("an input of {0} bytes is over the limit on a file's size. Raise the limit (`ulimit -f`)")]
+    InputTooLarge(usize),
     #[error("a path is not UTF-8: {0}")]
     NotUtf8(serde_json::Error),
-    #[error("cannot make a pipe: {0}")]
-    NoPipe(io::Error),
     #[error("banrye lost control of a program: {0}")]
     Lost(io::Error),
+}
+
+impl From<io::Error> for ProcessError {
+    fn from(cause: io::Error) -> Self {
+        match cause.raw_os_error() {
+            Some(libc::EMFILE) => Self::TooFewDescriptors(posix::allow_most_descriptors()),
+            Some(libc::EAGAIN) => Self::TooFewProcesses,
+            _ => Self::Lost(cause),
+        }
+    }
 }
 
 impl Cause for ProcessError {
     fn class(&self) -> Class {
         match self {
             Self::NotStarted { .. } | Self::NotUtf8(_) => Class::Start,
-            Self::NoPipe(_) | Self::Lost(_) => Class::Untrusted,
+            Self::Short { .. }
+            | Self::TooFewDescriptors(_)
+            | Self::TooFewProcesses
+            | Self::InputTooLarge(_)
+            | Self::Lost(_) => Class::Untrusted,
         }
     }
 }
 
+/// How many jobs the limit on open files has room for, if each keeps this many programs warm. At least 1.
+pub(crate) fn jobs_that_fit(programs_per_job: usize) -> usize {
+    jobs_within(posix::allow_most_descriptors(), programs_per_job)
+}
+
+fn jobs_within(descriptors: u64, programs_per_job: usize) -> usize {
+    let per_job = DESCRIPTORS_PER_JOB + DESCRIPTORS_PER_WARM_RUNNER * programs_per_job as u64;
+    let jobs = descriptors.saturating_sub(RESERVED_DESCRIPTORS) / per_job;
+    usize::try_from(jobs).unwrap_or(usize::MAX).max(1)
+}
+
 /// What an installed tool prints when asked a quick question, such as its version. No limits apply.
 pub(crate) fn ask_tool(tool: &Path, arguments: &[String]) -> Option<String> {
-    let output = Command::new(tool).args(arguments).stdin(Stdio::null()).output().ok()?;
+    let mut command = Command::new(tool);
+    posix::lift_soft_limits(&mut command);
+    let output = command.args(arguments).stdin(Stdio::null()).output().ok()?;
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::jobs_within;
+
+    #[test]
+    fn jobs_follow_the_descriptors_and_never_reach_zero() {
+        assert_eq!(jobs_within(1024, 2), 41);
+        assert_eq!(jobs_within(1024, 4), 27);
+        assert_eq!(jobs_within(20, 2), 1);
+    }
 }

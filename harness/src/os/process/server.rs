@@ -27,8 +27,8 @@ pub(crate) enum ServerState {
 
 impl Server {
     pub(crate) fn start(mut request: Request) -> Result<Self> {
-        let (their_requests, requests) = io::pipe().map_err(ProcessError::NoPipe)?;
-        let (replies, their_replies) = io::pipe().map_err(ProcessError::NoPipe)?;
+        let (their_requests, requests) = io::pipe().map_err(ProcessError::from)?;
+        let (replies, their_replies) = io::pipe().map_err(ProcessError::from)?;
         let passed = [their_requests.as_raw_fd(), their_replies.as_raw_fd()];
         let mut spawner = Spawner::passing(&passed)?;
         request.env.push((CHANNEL_VARIABLE.to_owned(), format!("{} {}", passed[0], passed[1]).into()));

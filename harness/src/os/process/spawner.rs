@@ -1,5 +1,6 @@
 //! The harness's end of a helper process, with the program's streams and its scratch folder.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::net::Shutdown;
@@ -16,14 +17,18 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::OFlags;
 use tempfile::TempDir;
 
-use super::{Lifetime, Order, ProcessError, Reply, Request, STDERR_KEPT_BYTES, Usage, helper};
+use super::shortage::{Evidence, HardLimits, Shortage};
+use super::{End, Lifetime, Order, ProcessError, Reply, Request, STDERR_KEPT_BYTES, Usage, helper};
 use crate::model::error::{AnyError, Interrupted, Result, cannot_write};
+use crate::model::limits::Limits;
 use crate::os::{linux, posix};
 
 /// Programs run this deep in the scratch folder, so that `../../input.txt` is still inside it.
 const WORKING_FOLDER: &str = "a/b/work";
 /// How soon a cancelled run is noticed.
 const CANCEL_POLL: Duration = Duration::from_millis(20);
+/// Holds the few lines of a runtime that cannot start.
+const START_UP_MESSAGE_BYTES: u64 = 1024;
 
 pub(crate) struct Spawner {
     helper: Child,
@@ -33,6 +38,7 @@ pub(crate) struct Spawner {
     stderr: File,
     folder: PathBuf,
     scratch: TempDir,
+    hard_limits: HardLimits,
 }
 
 impl Spawner {
@@ -42,6 +48,7 @@ impl Spawner {
 
     /// Starts a helper. Its programs inherit the `passed` descriptors.
     pub(super) fn passing(passed: &[RawFd]) -> Result<Self> {
+        posix::allow_most_descriptors();
         let scratch = tempfile::Builder::new().prefix("banrye-").tempdir();
         let scratch = scratch.map_err(|error| cannot_write(&std::env::temp_dir(), error))?;
         Self::start_helper(scratch, passed).map_err(lost)
@@ -59,6 +66,7 @@ impl Spawner {
         let mut command = Command::new(linux::OWN_EXECUTABLE);
         command.arg0("banrye").arg(helper::ARGUMENT).arg(theirs.as_raw_fd().to_string()).arg(scratch.path());
         command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+        posix::lift_soft_limits(&mut command);
         posix::inherit(command.current_dir(&folder), [passed, &[theirs.as_raw_fd()]].concat());
         Ok(Self {
             helper: command.spawn()?,
@@ -68,6 +76,7 @@ impl Spawner {
             stderr,
             folder,
             scratch,
+            hard_limits: HardLimits::of_this_process(),
         })
     }
 
@@ -95,7 +104,10 @@ impl Spawner {
             }
             Ok(())
         };
-        reset().map_err(lost)
+        reset().map_err(|error| match error.kind() {
+            io::ErrorKind::FileTooLarge => ProcessError::InputTooLarge(input.len()).into(),
+            _ => lost(error),
+        })
     }
 
     /// Starts a program without waiting for it.
@@ -108,6 +120,7 @@ impl Spawner {
     /// Runs a program to its end, or until `cancelled` says so.
     pub(crate) fn run(&mut self, request: Request, cancelled: impl Fn() -> bool) -> Result<Usage> {
         let program = request.words.first().cloned().unwrap_or_default();
+        let limits = request.limits;
         self.start(request, Lifetime::OneRun)?;
         let mut gave_up = false;
         while !gave_up && wait_readable([self.ending()], CANCEL_POLL).is_none() {
@@ -120,10 +133,31 @@ impl Spawner {
         self.socket.read_line(&mut line).map_err(lost)?;
         match serde_json::from_str(&line) {
             _ if gave_up => Err(Interrupted.into()),
-            Ok(Reply::Ended(usage)) => Ok(usage),
+            Ok(Reply::Ended(usage, shown)) => match self.shortage(&program, limits, usage)?.or(shown) {
+                Some(shortage) => Err(ProcessError::Short { program, shortage }.into()),
+                None => Ok(usage),
+            },
             Ok(Reply::NotStarted(cause)) => Err(ProcessError::NotStarted { program, cause }.into()),
             Err(_) => Err(lost(io::Error::other("its helper process ended"))),
         }
+    }
+
+    /// The hard limit that probably spoiled the last run.
+    fn shortage(&self, program: &OsStr, limits: Limits, usage: Usage) -> Result<Option<Shortage>> {
+        let messages = match usage.end {
+            End::Exited(0) | End::Over(_) => Vec::new(),
+            // A JVM that cannot start says so on standard output.
+            _ => [self.stderr()?, self.stdout(START_UP_MESSAGE_BYTES)?].concat(),
+        };
+        let length = |file: &File| file.metadata().map(|metadata| metadata.len()).map_err(lost);
+        let name = Path::new(program).file_name().unwrap_or_default();
+        Ok(self.hard_limits.blame(&Evidence {
+            limits,
+            usage,
+            messages: &String::from_utf8_lossy(&messages),
+            stream_bytes: length(&self.stdout)?.max(length(&self.stderr)?),
+            is_pypy: name.as_encoded_bytes().starts_with(b"pypy"),
+        }))
     }
 
     /// At most the first `most` bytes of standard output.
@@ -173,5 +207,5 @@ pub(super) fn wait_readable<const N: usize>(
 }
 
 fn lost(cause: io::Error) -> AnyError {
-    ProcessError::Lost(cause).into()
+    ProcessError::from(cause).into()
 }
