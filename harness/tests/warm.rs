@@ -187,3 +187,67 @@ fn a_failure_that_only_a_new_process_shows_is_found_by_the_sample() {
         echo("a.c", text).exits(1).says("wrong-answer");
     }
 }
+
+/// Rare enough that the cases which are run again in a new process anyway do not show the fault.
+const IS_FAULTY: &str = "x % 10 == 7";
+
+#[test]
+fn what_python_does_at_its_end_counts() {
+    if !have(&["python3"]) {
+        return;
+    }
+    for text in [
+        "out = open(1, 'w')\ndef solve(x):\n    if FAULTY: out.write('-1')\n    print(x)\nsolve(int(input()))",
+        "import typing\nout = open(1, 'w')\nclass A:\n    def f(self): pass\ntyping.List[A]\nx = int(input())\nprint(x)\nif FAULTY: out.write('-1')",
+        "def f():\n    try: yield\n    finally: print(-1)\nx = int(input())\nprint(x)\nif FAULTY: g = f(); next(g)",
+    ] {
+        fails_warm_as_cold("a.py", &text.replace("FAULTY", IS_FAULTY), "");
+    }
+}
+
+#[test]
+fn python_loads_nothing_that_the_program_does_not_import() {
+    if have(&["python3"]) {
+        let text = "import sys\nfractions = x = int(input())\nif FAULTY: sys.modules['fractions']\nprint(x)";
+        fails_warm_as_cold("a.py", &text.replace("FAULTY", IS_FAULTY), "");
+    }
+}
+
+#[test]
+fn what_java_writes_after_its_exit_does_not_count() {
+    if have(&["javac"]) {
+        let body = format!(
+            "try (var out = new java.io.PrintWriter(\"out.txt\")) {{ out.println(x); if ({IS_FAULTY}) System.exit(0); }}"
+        );
+        fails_warm_as_cold("Main.java", &java_reading_x(&body), "--output-file out.txt");
+    }
+}
+
+#[test]
+fn java_s_memory_counts() {
+    if have(&["javac"]) {
+        let body = format!(
+            "int[][] kept = new int[{IS_FAULTY} ? 440 : 1][1 << 16]; System.out.println(x + kept[0][5]);"
+        );
+        fails_warm_as_cold("Main.java", &java_reading_x(&body), "--memory-limit 128M").says("memory-limit");
+    }
+}
+
+fn java_reading_x(body: &str) -> String {
+    format!(
+        "public class Main {{ public static void main(String[] args) throws Exception {{\n\
+         int x = new java.util.Scanner(System.in).nextInt(); {body} }} }}"
+    )
+}
+
+/// The first faulty case is the one that is reported, so no warm run has passed one.
+#[track_caller]
+fn fails_warm_as_cold(name: &str, text: &str, flags: &str) -> Ran {
+    let flags = format!("{flags} --seed 1 --shrink-runs 1");
+    let first_failure = |flags: &str| echo_in(&Sandbox::new(), name, text, flags).exits(1);
+    let warm = first_failure(&format!("{flags} --json"));
+    let cold = first_failure(&format!("{flags} --json --cold"));
+    assert!(cold.finding()["seed"].is_string());
+    assert_eq!(warm.finding()["seed"], cold.finding()["seed"]);
+    warm
+}

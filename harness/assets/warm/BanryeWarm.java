@@ -1,7 +1,8 @@
 import java.io.*;
+import java.lang.management.*;
 import java.lang.reflect.*;
 import java.nio.*;
-import java.nio.charset.StandardCharsets;
+import java.nio.charset.*;
 import java.nio.file.*;
 import java.util.*;
 
@@ -9,32 +10,84 @@ import java.util.*;
 public final class BanryeWarm {
     /** Calls that change the JVM for later cases, or end it in a way that cannot be stood in for. */
     private static final Set<String> GLOBAL = Set.of("addShutdownHook", "halt", "setProperty", "setProperties",
-        "clearProperty", "setDefault", "setDefaultUncaughtExceptionHandler", "setSecurityManager");
+        "clearProperty", "setDefault", "setDefaultUncaughtExceptionHandler", "setSecurityManager", "getProperties",
+        "deleteOnExit", "exec", "inheritIO", "startVirtualThread", "ofVirtual", "newVirtualThreadPerTaskExecutor",
+        "runAsync", "supplyAsync");
+    /** Calls that this class stands in for. IO.readln would keep one case's input for the next. */
+    private static final Set<String> REDIRECTED = Set.of("java/lang/System.exit", "java/lang/IO.readln");
+    /** A finaliser would run in a later case, and a caught overflow would hide that the stack is smaller here. */
+    private static final Set<String> UNFIT_NAMES = Set.of("finalize", "java/lang/StackOverflowError");
+    /** A peak above every memory limit, which makes the harness run the case in a new process. */
+    private static final long UNKNOWN_PEAK_BYTES = Long.MAX_VALUE;
+    /** A new JVM compiles later and into larger frames, so a case must make do with this share of the stack. */
+    private static final int STACK_DIVISOR = 4;
+    private static final int VERSION = Runtime.version().feature();
+    /** From this version on, `main` may be an instance's, lack arguments, and not be public. */
+    private static final int FLEXIBLE_MAIN_VERSION = 25;
     private static final Map<String, byte[]> CLASSES = new HashMap<>();
     private static final FileInputStream STDIN = new FileInputStream(FileDescriptor.in);
     private static final FileOutputStream STDOUT = new FileOutputStream(FileDescriptor.out);
     private static final FileOutputStream STDERR = new FileOutputStream(FileDescriptor.err);
     private static final ThreadGroup THREADS = new ThreadGroup("main") {
         @Override public void uncaughtException(Thread thread, Throwable error) {
+            noteExhaustion(error);
             if (!(error instanceof Exit)) super.uncaughtException(thread, error);
         }
     };
+    private static final Charset OUTPUT_CHARSET =
+        Charset.forName(System.getProperty("stdout.encoding", Charset.defaultCharset().name()));
+    private static final Meter METER = new Meter();
     private static boolean unfit;
+    /** Whether the program can reach standard output other than through System.out. */
+    private static boolean usesDescriptors;
     private static volatile int exitCode;
-    /** How much output there was at System.exit, or -1. What `finally` blocks print later is cut off. */
-    private static volatile long outputAtExit;
+    private static volatile boolean hasExited;
+    private static volatile boolean needsNewProcess;
+    /** The count of written bytes at the point after which a new JVM would have written no more, or null. */
+    private static volatile Long writtenAtEnd;
+    private static BufferedReader lines;
 
     private static final class Exit extends Error {
         Exit() { super(null, null, false, false); }
     }
 
-    /** Stands in for System.exit in the program's classes. */
-    public static synchronized void exit(int code) throws IOException {
-        if (outputAtExit < 0) {
-            outputAtExit = Files.size(Path.of("/dev/stdout"));
+    /** Stands in for System.exit. Handlers and other threads go on after it, so what they write is watched. */
+    public static synchronized void exit(int code) {
+        if (!hasExited) {
+            hasExited = true;
             exitCode = code & 0xff;
+            expectNoMoreWrites();
         }
         throw new Exit();
+    }
+
+    /** Stands in for IO.readln. */
+    public static synchronized String readln() {
+        if (lines == null) {
+            Charset charset = Charset.forName(System.getProperty("stdin.encoding", "UTF-8"));
+            lines = new BufferedReader(new InputStreamReader(System.in, charset));
+        }
+        try {
+            return lines.readLine();
+        } catch (IOException error) {
+            throw new IOError(error);
+        }
+    }
+
+    public static String readln(String prompt) {
+        System.out.print(prompt);
+        System.out.flush();
+        return readln();
+    }
+
+    private static synchronized void expectNoMoreWrites() {
+        if (writtenAtEnd == null) writtenAtEnd = METER.writtenBytes();
+    }
+
+    /** A new JVM has more stack, and a heap that no earlier case has used. */
+    private static void noteExhaustion(Throwable error) {
+        if (error instanceof InvocationTargetException) error = error.getCause();
+        if (error instanceof VirtualMachineError) needsNewProcess = true;
     }
 
     /** The arguments are those of a plain run: -cp FOLDER MAIN. */
@@ -44,24 +97,30 @@ public final class BanryeWarm {
         OutputStream replies = new FileOutputStream("/dev/fd/" + descriptors[1]);
         load(new File(args[1]), "");
         byte[] request = new byte[4096];
-        reply(replies, 0);
+        reply(replies, 0, 0);
         for (int length; (length = requests.read(request)) > 0; ) {
             String[] words = new String(request, 4, length - 4, StandardCharsets.UTF_8).split("\0", -1);
-            long start = System.nanoTime();
+            METER.start();
             runCase(args[2], Arrays.copyOf(words, words.length - 1));
-            reply(replies, (System.nanoTime() - start) / 1000);
+            long micros = METER.micros();
+            long peakBytes = METER.peakBytes(micros);
+            reply(replies, micros, needsNewProcess ? UNKNOWN_PEAK_BYTES : peakBytes);
         }
     }
 
-    /** The wait status, microseconds, peak kilobytes (unknown), and whether the runner is unfit to go on. */
-    private static void reply(OutputStream replies, long micros) throws IOException {
+    /** The wait status, microseconds, peak kilobytes, and whether the runner is unfit to go on. */
+    private static void reply(OutputStream replies, long micros, long peakBytes) throws IOException {
         ByteBuffer reply = ByteBuffer.allocate(32).order(ByteOrder.nativeOrder());
-        replies.write(reply.putLong(exitCode << 8).putLong(micros).putLong(0).putLong(unfit ? 1 : 0).array());
+        reply.putLong(exitCode << 8).putLong(micros).putLong(peakBytes >> 10).putLong(unfit ? 1 : 0);
+        replies.write(reply.array());
     }
 
     private static void runCase(String mainClass, String[] args) throws Exception {
         exitCode = 0;
-        outputAtExit = -1;
+        hasExited = false;
+        needsNewProcess = false;
+        writtenAtEnd = null;
+        lines = null;
         System.setIn(new BufferedInputStream(new FilterInputStream(STDIN) {
             @Override public void close() {}
         }));
@@ -79,32 +138,69 @@ public final class BanryeWarm {
         };
         Thread main = new Thread(THREADS, () -> {
             try {
-                Method method = Class.forName(mainClass, true, loader).getMethod("main", String[].class);
-                method.setAccessible(true);
-                method.invoke(null, (Object) args);
+                launch(Class.forName(mainClass, true, loader), args);
             } catch (Throwable error) {
-                if (outputAtExit < 0) exitCode = 1;
+                noteExhaustion(error);
+                if (!hasExited) exitCode = 1;
             }
-        }, "main");
+        }, "main", METER.stackBytes / STACK_DIVISOR);
         main.setContextClassLoader(loader);
         main.start();
         main.join();
         joinOtherThreads();
         unfit |= !FileDescriptor.in.valid() || !FileDescriptor.out.valid() || !FileDescriptor.err.valid();
-        if (outputAtExit >= 0) {
-            try (RandomAccessFile output = new RandomAccessFile("/dev/stdout", "rw")) {
-                output.setLength(outputAtExit);
-            }
+        if (writtenAtEnd != null) needsNewProcess |= writtenAtEnd <= 0 || writtenAtEnd != METER.writtenBytes();
+    }
+
+    /** Calls `main` as this JVM's launcher would. */
+    private static void launch(Class<?> type, String[] args) throws ReflectiveOperationException {
+        boolean isFlexible = VERSION >= FLEXIBLE_MAIN_VERSION;
+        Method method = isFlexible ? findMain(type, String[].class) : type.getMethod("main", String[].class);
+        if (method == null) method = findMain(type);
+        if (method == null || method.getReturnType() != void.class) throw new NoSuchMethodException("main");
+        Object instance = null;
+        if (isFlexible && !Modifier.isStatic(method.getModifiers())) {
+            Constructor<?> constructor = type.getDeclaredConstructor();
+            if (Modifier.isPrivate(constructor.getModifiers())) throw new NoSuchMethodException("<init>");
+            constructor.setAccessible(true);
+            instance = constructor.newInstance();
         }
+        method.setAccessible(true);
+        method.invoke(instance, method.getParameterCount() == 0 ? new Object[0] : new Object[] {args});
+    }
+
+    /** The `void main` with these parameters that a class declares or inherits, unless it is private. */
+    private static Method findMain(Class<?> type, Class<?>... parameters) {
+        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+            Method declared = mainAmong(owner.getDeclaredMethods(), parameters);
+            if (declared != null) return declared;
+        }
+        return mainAmong(type.getMethods(), parameters);
+    }
+
+    private static Method mainAmong(Method[] methods, Class<?>[] parameters) {
+        for (Method method : methods) {
+            boolean isMain = method.getName().equals("main") && Arrays.equals(method.getParameterTypes(), parameters);
+            if (isMain && method.getReturnType() == void.class && !Modifier.isPrivate(method.getModifiers())) return method;
+        }
+        return null;
     }
 
     /** As the JVM makes System.out, except that closing it leaves the descriptor open for the next case. */
     private static PrintStream printer(FileOutputStream file) {
         OutputStream kept = new OutputStream() {
-            @Override public void write(int value) throws IOException { file.write(value); }
-            @Override public void write(byte[] bytes, int at, int count) throws IOException { file.write(bytes, at, count); }
+            @Override public void write(int value) throws IOException {
+                if (!hasExited) file.write(value);
+            }
+            @Override public void write(byte[] bytes, int at, int count) throws IOException {
+                if (!hasExited) file.write(bytes, at, count);
+            }
+            @Override public void close() {
+                if (usesDescriptors && file == STDOUT) expectNoMoreWrites();
+            }
         };
-        return new PrintStream(new BufferedOutputStream(kept, 128), true, StandardCharsets.UTF_8);
+        // What `write(int)` leaves in this buffer is lost at the end, so its size is the JVM's own.
+        return new PrintStream(new BufferedOutputStream(kept, VERSION > 17 ? 8192 : 128), true, OUTPUT_CHARSET);
     }
 
     /** A JVM waits for all threads but daemons. A daemon that lives on would run into the next case. */
@@ -126,12 +222,12 @@ public final class BanryeWarm {
         for (File file : folder.listFiles()) {
             String name = prefix + file.getName();
             if (file.isDirectory()) load(file, name + ".");
-            else CLASSES.put(name.substring(0, name.length() - ".class".length()), redirectExit(Files.readAllBytes(file.toPath())));
+            else CLASSES.put(name.substring(0, name.length() - ".class".length()), redirect(Files.readAllBytes(file.toPath())));
         }
     }
 
-    /** Points each constant System.exit at this class, through two constants added at the pool's end. */
-    private static byte[] redirectExit(byte[] code) throws IOException {
+    /** Points each redirected call at this class, through two constants added at the pool's end. */
+    private static byte[] redirect(byte[] code) throws IOException {
         ByteBuffer bytes = ByteBuffer.wrap(code);
         int count = bytes.getChar(8), end = 10;
         int[] offsets = new int[count];
@@ -141,6 +237,8 @@ public final class BanryeWarm {
             switch (code[end]) {
                 case 1:
                     texts[index] = new String(code, end + 3, bytes.getChar(end + 1), StandardCharsets.UTF_8);
+                    unfit |= UNFIT_NAMES.contains(texts[index]);
+                    usesDescriptors |= texts[index].equals("java/io/FileDescriptor") || texts[index].startsWith("/dev/");
                     end += 3 + bytes.getChar(end + 1);
                     break;
                 case 5: case 6: end += 9; index++; break;
@@ -153,7 +251,7 @@ public final class BanryeWarm {
             if (at == 0 || code[at] != 10) continue;
             String owner = texts[bytes.getChar(offsets[bytes.getChar(at + 1)] + 1)];
             String method = texts[bytes.getChar(offsets[bytes.getChar(at + 3)] + 1)];
-            if (owner.equals("java/lang/System") && method.equals("exit")) bytes.putChar(at + 1, (char) (count + 1));
+            if (REDIRECTED.contains(owner + "." + method)) bytes.putChar(at + 1, (char) (count + 1));
             else unfit |= owner.startsWith("java/") && (GLOBAL.contains(method) || method.equals("exit"));
         }
         bytes.putChar(8, (char) (count + 2));
@@ -166,5 +264,129 @@ public final class BanryeWarm {
         out.writeShort(count);
         out.write(code, end, code.length - end);
         return patched.toByteArray();
+    }
+
+    /** Works out, from what a case takes here, a bound on what it would take in a new JVM. */
+    private static final class Meter {
+        /** A quicker case can have touched only a few megabytes of stack, and measuring it would slow it. */
+        private static final long QUICK_MICROS = 3000;
+        /** Below this, it matters little whether what was allocated was garbage. */
+        private static final long SMALL_HEAP_BYTES = 16 << 20;
+        private final long startUpBytes = statusBytes("VmRSS:");
+        private final com.sun.management.ThreadMXBean threads =
+            (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+        private final com.sun.management.OperatingSystemMXBean system =
+            (com.sun.management.OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+        private final Method allocationCounter = allocationCounter();
+        private final RandomAccessFile ioCounts = openIoCounts();
+        final long stackBytes = stackBytes();
+        private long residentBytes = startUpBytes;
+        private long startNanos, startCpuNanos, startAllocatedBytes, startThreadCount;
+
+        void start() throws ReflectiveOperationException {
+            startAllocatedBytes = allocatedBytes();
+            startThreadCount = threads.getTotalStartedThreadCount();
+            startCpuNanos = system.getProcessCpuTime();
+            startNanos = System.nanoTime();
+        }
+
+        /** Threads that work side by side take more CPU time than the clock shows. */
+        long micros() {
+            long nanos = System.nanoTime() - startNanos;
+            boolean mayBeParallel = threads.getTotalStartedThreadCount() - startThreadCount > 1;
+            if (mayBeParallel && nanos / 1000 > QUICK_MICROS) nanos = Math.max(nanos, system.getProcessCpuTime() - startCpuNanos);
+            return nanos / 1000;
+        }
+
+        long peakBytes(long micros) throws ReflectiveOperationException {
+            long heapBytes = allocatedBytes() - startAllocatedBytes;
+            if (allocationCounter == null) heapBytes = micros > QUICK_MICROS ? Long.MAX_VALUE : SMALL_HEAP_BYTES;
+            if (heapBytes > SMALL_HEAP_BYTES) heapBytes = Math.min(heapBytes, takeHeapPeakBytes());
+            return startUpBytes + heapBytes + (micros > QUICK_MICROS ? takeGrowthBytes() : 0);
+        }
+
+        /** The most that the heap has held since this was last asked. */
+        private static long takeHeapPeakBytes() {
+            List<MemoryPoolMXBean> pools = ManagementFactory.getMemoryPoolMXBeans();
+            long bytes = 0;
+            for (MemoryPoolMXBean pool : pools) if (pool.getType() == MemoryType.HEAP) bytes += pool.getPeakUsage().getUsed();
+            // Or else one large case's garbage would count against the later ones.
+            if (bytes > Runtime.getRuntime().maxMemory() / 4) System.gc();
+            for (MemoryPoolMXBean pool : pools) pool.resetPeakUsage();
+            return bytes;
+        }
+
+        /** How far resident memory has risen since this was last asked. It covers stacks and direct buffers. */
+        private long takeGrowthBytes() {
+            long growth = statusBytes("VmHWM:") - residentBytes;
+            try (OutputStream control = new FileOutputStream("/proc/self/clear_refs")) {
+                // This resets the peak; see proc(5).
+                control.write('5');
+            } catch (IOException error) {
+                // The old peak stays, which is still a bound.
+            }
+            residentBytes = statusBytes("VmRSS:");
+            return Math.max(growth, 0);
+        }
+
+        /** All that this process has written, to any file. 0 if the system does not count it. */
+        synchronized long writtenBytes() {
+            if (ioCounts == null) return 0;
+            try {
+                byte[] text = new byte[256];
+                ioCounts.seek(0);
+                ioCounts.read(text);
+                return numberAfter("wchar:", text);
+            } catch (IOException error) {
+                return 0;
+            }
+        }
+
+        private long allocatedBytes() throws ReflectiveOperationException {
+            return allocationCounter == null ? 0 : (Long) allocationCounter.invoke(threads);
+        }
+
+        /** Null on a JVM from before late 2023. */
+        private static Method allocationCounter() {
+            try {
+                return com.sun.management.ThreadMXBean.class.getMethod("getTotalThreadAllocatedBytes");
+            } catch (NoSuchMethodException error) {
+                return null;
+            }
+        }
+
+        private static RandomAccessFile openIoCounts() {
+            try {
+                return new RandomAccessFile("/proc/self/io", "r");
+            } catch (IOException error) {
+                return null;
+            }
+        }
+
+        /** What the last -Xss says. 0, which means the usual size, if there is none. */
+        private static long stackBytes() {
+            long bytes = 0;
+            for (String argument : ManagementFactory.getRuntimeMXBean().getInputArguments()) {
+                if (!argument.startsWith("-Xss")) continue;
+                int unit = "kmg".indexOf(Character.toLowerCase(argument.charAt(argument.length() - 1))) + 1;
+                bytes = Long.parseLong(argument.substring("-Xss".length(), argument.length() - Math.min(unit, 1))) << 10 * unit;
+            }
+            return bytes;
+        }
+
+        private static long statusBytes(String label) {
+            try (InputStream status = new FileInputStream("/proc/self/status")) {
+                return numberAfter(label, status.readAllBytes()) << 10;
+            } catch (IOException error) {
+                throw new UncheckedIOException(error);
+            }
+        }
+
+        private static long numberAfter(String label, byte[] bytes) {
+            String text = new String(bytes, StandardCharsets.ISO_8859_1);
+            int start = text.indexOf(label);
+            if (start < 0) return 0;
+            return Long.parseLong(text.substring(start + label.length(), text.indexOf('\n', start)).replace("kB", "").trim());
+        }
     }
 }

@@ -9,6 +9,9 @@
 extern long syscall(long number, ...);
 extern int __fork(void);
 
+/* More stack than the C library uses before `main`, and more than `serve` does. */
+enum { START_UP_BYTES = 32 << 10, SERVING_BYTES = 1 << 10 };
+
 static const char *setting(char **env) {
     for (; *env; env++) {
         const char *name = "BANRYE_WARM=", *at = *env;
@@ -25,10 +28,8 @@ static long number(const char **at) {
     return value;
 }
 
-static void banrye_serve(int argc, char **argv, char **env) {
-    (void)argc, (void)argv;
-    const char *at = setting(env);
-    if (!at) return;
+/* Returns only in a child. */
+__attribute__((noinline)) static void serve(const char *at) {
     const long requests = number(&at), replies = number(&at);
     /* The wait status, CPU microseconds, peak kilobytes, and whether the runner is unfit to go on. */
     long long reply[4] = {0, 0, 0, 0};
@@ -51,6 +52,26 @@ static void banrye_serve(int argc, char **argv, char **env) {
         syscall(SYS_write, replies, reply, sizeof reply);
     }
     syscall(SYS_exit_group, 0L);
+}
+
+/* Zeroes the stack that `serve` has used. */
+__attribute__((noinline)) static void wipe(void) {
+    volatile long used[SERVING_BYTES / sizeof(long)];
+    for (unsigned index = 0; index < sizeof used / sizeof *used; index++) used[index] = 0;
+}
+
+/* An uninitialised variable must hold what it would in a new process, so the runner keeps off the stack's top. */
+__attribute__((noinline)) static void serve_further_down(const char *at) {
+    char gap[START_UP_BYTES];
+    serve(at);
+    wipe();
+    __asm__ volatile("" : : "r"(gap) : "memory");
+}
+
+static void banrye_serve(int argc, char **argv, char **env) {
+    (void)argc, (void)argv;
+    const char *at = setting(env);
+    if (at) serve_further_down(at);
 }
 
 __attribute__((section(".preinit_array"), used)) static void (*const banrye_hook)(int, char **, char **) = banrye_serve;

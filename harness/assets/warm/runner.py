@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import _ast
 import atexit
-import builtins
 import gc
+import io
 import os
 import resource  # noqa: F401  # os.wait4 would import it later, and that must not look like the program's doing
-import struct
 import sys
-from types import CodeType, ModuleType
+from types import CodeType, GeneratorType, ModuleType
 
 # Importing these has no effect that a program could tell from importing them itself.
 PRELOADED = {
@@ -18,34 +18,76 @@ PRELOADED = {
 }  # fmt: skip
 # With any of these, output may wait in an object that only the interpreter's own exit flushes.
 NEEDS_FULL_EXIT = {"open", "fdopen", "io", "_io", "codecs", "detach", "weakref", "__del__", "threading", "atexit"}
+# With any of these, the program's text does not tell what it uses.
+DYNAMIC = {"__import__", "eval", "exec", "modules"}
+# The built-in names that -S leaves out, but for `exit` and `quit`.
+FROM_SITE = {"copyright", "credits", "help", "license"}
+# A case ends itself with this signal, SIGSTKFLT, if only a new process can judge it. Nothing else sends it.
+NEEDS_NEW_PROCESS = 16
+# A peak above every memory limit, which makes the harness run the case in a new process.
+UNKNOWN_PEAK_KB = 1 << 50
+
+
+def walk(root: _ast.AST) -> list[_ast.AST]:
+    """As `ast.walk`, whose module would load others that the program might then use without importing them."""
+    nodes = [root]
+    for node in nodes:
+        for field in node._fields:
+            value = getattr(node, field, None)
+            nodes += [child for child in (value if isinstance(value, list) else [value]) if isinstance(child, _ast.AST)]
+    return nodes
+
+
+def survey(text: bytes) -> tuple[set[str], bool]:
+    """The modules that a program imports, and whether a generator of it may have cleaning up to do at the end."""
+    nodes = walk(compile(text, "", "exec", _ast.PyCF_ONLY_AST, dont_inherit=True))
+    imported = {alias.name for node in nodes if isinstance(node, _ast.Import) for alias in node.names}
+    imported |= {node.module or "" for node in nodes if isinstance(node, _ast.ImportFrom)}
+    guarded = [inner for node in nodes if type(node).__name__ in ("Try", "TryStar", "With") for inner in walk(node)]
+    return imported, any(isinstance(node, (_ast.Yield, _ast.YieldFrom, _ast.Await)) for node in guarded)
 
 
 def names_in(code: CodeType) -> set[str]:
+    """With its strings, since `getattr` makes a name of any."""
     names = set(code.co_names)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             names |= names_in(constant)
+        elif isinstance(constant, str):
+            names.add(constant)
     return names
 
 
-def leave_site_out(program: bytes) -> None:
-    """Starts again with -S if the program needs no installed package, since their start-up hooks slow each fork."""
-    import ast
-
-    nodes = list(ast.walk(ast.parse(program)))
-    imported = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
-    imported |= {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)}
+def leave_site_out() -> None:
+    """Starts again with -S, since the start-up hooks of installed packages slow each fork."""
     command: list[str] = getattr(sys, "orig_argv", [])
-    if command and imported <= PRELOADED | {"os", "sys", "time"}:
+    if command:
         os.execv(sys.executable, [sys.executable, "-S", *command[1:]])
+
+
+def hides_a_standard_module() -> bool:
+    """Whether a file of the user's has a standard module's name. Loading it early would run it only once."""
+    standard = os.path.dirname(os.__file__)
+    earlier = sys.path[: sys.path.index(standard)] if standard in sys.path else sys.path[:1]
+    own = {name.split(".")[0] for folder in earlier if os.path.isdir(folder) for name in os.listdir(folder)}
+    taken = PRELOADED | {name.split(".")[0] for name in os.listdir(standard)}
+    return bool(own & taken - {"", "__pycache__"})
+
+
+def may_lack_an_import(imported: set[str], names: set[str]) -> bool:
+    """Several modules load `collections.abc`, which a program can then reach without an import of its own."""
+    return "abc" in names and "collections" in imported and "collections.abc" not in imported
+
+
+def reply(descriptor: int, *integers: int) -> None:
+    """The wait status, CPU microseconds, peak kilobytes, and whether the runner is unfit to go on."""
+    os.write(descriptor, b"".join([integer.to_bytes(8, sys.byteorder) for integer in integers]))
 
 
 def serve() -> bytes:
     """Returns only in a child, with the case's arguments."""
     requests, replies = map(int, os.environ.pop("BANRYE_WARM").split())
-    # The wait status, CPU microseconds, peak kilobytes, and whether the runner is unfit to go on.
-    reply = struct.Struct("=4q")
-    os.write(replies, reply.pack(0, 0, 0, 0))
+    reply(replies, 0, 0, 0, 0)
     while request := os.read(requests, 4096):
         child = os.fork()
         if child == 0:
@@ -58,42 +100,91 @@ def serve() -> bytes:
             unfit = 1
         except ChildProcessError:
             unfit = 0
-        os.write(replies, reply.pack(status, int((usage.ru_utime + usage.ru_stime) * 1e6), usage.ru_maxrss, unfit))
+        peak_kb = UNKNOWN_PEAK_KB if status == NEEDS_NEW_PROCESS else usage.ru_maxrss
+        reply(replies, status, int((usage.ru_utime + usage.ru_stime) * 1e6), peak_kb, unfit)
     os._exit(0)
+
+
+def layers_below(stream: object) -> list[object]:
+    inner = getattr(stream, "buffer", None) or getattr(stream, "raw", None)
+    return [] if inner is None or inner is stream else [inner, *layers_below(inner)]
+
+
+def acts_when_freed(thing: object) -> bool:
+    if isinstance(thing, GeneratorType):
+        return generators_clean_up and thing.gi_frame is not None
+    if type(thing) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom) and isinstance(thing, io.IOBase):
+        try:
+            return not thing.closed and thing.writable()
+        except ValueError:  # It was detached.
+            return False
+    return type(thing).__module__ != "_io"
+
+
+def prepare_finalisers() -> None:
+    """Runs last of the exit functions. What the interpreter then frees may still write."""
+    things = gc.get_objects()
+    kinds = {kind for kind in set(map(type, things)) if hasattr(kind, "__del__")}
+    acting = [thing for thing in things if type(thing) in kinds and acts_when_freed(thing)] if kinds else []
+    # The interpreter flushes its own streams at a fixed point, and each stream flushes the layers below it.
+    standard: list[object] = [sys.stdin, sys.stdout, sys.stderr]
+    settled = standard + [layer for stream in standard + acting for layer in layers_below(stream)]
+    pending = set(map(id, acting)) - set(map(id, settled))
+    if len(pending) > 1 or (pending and not gc.isenabled()):
+        # Their order depends on when the collector has run, which differs in a new process.
+        os.kill(os.getpid(), NEEDS_NEW_PROCESS)
+    if pending:
+        # A frozen cycle would keep it alive.
+        gc.unfreeze()
+
+
+def end_quickly_if_possible() -> None:
+    """Tearing the interpreter down takes longer than most cases, so it is skipped where it has nothing to do."""
+    is_as_before = len(sys.modules) == module_count and sys.stdout is stdout and sys.stderr is stderr
+    if quick_exit and is_as_before and not stdout.closed and not stderr.closed:
+        atexit.unregister(prepare_finalisers)
+        atexit._run_exitfuncs()
+        stdout.flush()
+        stderr.flush()
+        os._exit(0)
 
 
 path = sys.argv[1]
 sys.argv, sys.path[0] = [path], os.path.dirname(path)
 with open(path, "rb") as source:
     text = source.read()
-if sys.flags.no_site:
-    __import__("site").setquit()
-else:
-    leave_site_out(text)
 program = compile(text, path, "exec", dont_inherit=True)
 names = names_in(program)
-for name in sorted(PRELOADED & names):
-    __import__(name)
-quick_exit = not names & NEEDS_FULL_EXIT
-runner, main = sys.modules["__main__"], ModuleType("__main__")
-main.__dict__.update(__file__=path, __builtins__=builtins)
-sys.modules["__main__"] = main
-module_count, stdout = len(sys.modules), sys.stdout
+imported, generators_clean_up = survey(text)
+sees_what_is_loaded = "modules" in names or may_lack_an_import(imported, names)
+needs_site = not imported <= PRELOADED | {"os", "sys", "time"} or bool(names & (DYNAMIC | FROM_SITE))
+if sys.flags.no_site:
+    __import__("site").setquit()
+elif not needs_site and not sees_what_is_loaded:
+    leave_site_out()
+if not sees_what_is_loaded and not hides_a_standard_module():
+    for name in sorted(PRELOADED & imported):
+        __import__(name)
+quick_exit = not names & (NEEDS_FULL_EXIT | DYNAMIC) and not generators_clean_up
+runner = sys.modules["__main__"]
+main_globals = {"__file__": path, "__cached__": None, "__builtins__": sys.modules["builtins"]}
+module_count, stdout, stderr = len(sys.modules), sys.stdout, sys.stderr
+# PyPy has no `freeze`, and frees nothing at its end.
 if hasattr(gc, "freeze"):
+    atexit.register(prepare_finalisers)
     gc.collect()
     gc.freeze()
 
 arguments = serve()
 if arguments:
     sys.argv += os.fsdecode(arguments).split("\0")[:-1]
+# Made after the freeze, and held by nothing of the runner's, so that it is freed as in a new process.
+sys.modules["__main__"] = ModuleType("__main__")
+vars(sys.modules["__main__"]).update(main_globals)
 try:
-    exec(program, main.__dict__)  # noqa: S102
+    exec(program, vars(sys.modules["__main__"]))  # noqa: S102
 except SystemExit as stop:
-    if stop.code is not None and not (isinstance(stop.code, int) and stop.code == 0):
-        raise
-# Tearing the interpreter down takes longer than most cases, so it is skipped where it has nothing to do.
-if quick_exit and len(sys.modules) == module_count and sys.stdout is stdout and not stdout.closed:
-    atexit._run_exitfuncs()
-    stdout.flush()
-    os._exit(0)
-del main
+    if stop.code is None or (isinstance(stop.code, int) and stop.code == 0):
+        end_quickly_if_possible()
+    raise
+end_quickly_if_possible()
