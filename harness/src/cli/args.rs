@@ -131,6 +131,9 @@ pub(super) struct Fuzz {
     /// Only the I-th of N disjoint shares of the cases; needs --seed
     #[arg(long, value_name = "I/N", requires = "seed", help_heading = "Long runs")]
     pub(super) shard: Option<Shard>,
+    /// Only build, check that --run could be continued, and print the programs' files, each with a NUL after it
+    #[arg(long, hide = true)]
+    pub(super) list_files: bool,
     #[command(flatten)]
     pub(super) judge: JudgeFlags,
     #[command(flatten)]

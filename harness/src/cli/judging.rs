@@ -1,5 +1,6 @@
 //! The commands that judge a solution, and the one that sums their runs up.
 
+use std::collections::BTreeSet;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
@@ -15,7 +16,7 @@ use crate::model::shard::Shard;
 use crate::model::show;
 use crate::model::summary::Summary;
 use crate::os::signals;
-use crate::report::{self, Console, NextStep, Runs, Words, json};
+use crate::report::{self, Console, NextStep, Runs, Words, json, operand};
 use crate::shrink::Budget;
 use crate::toolchain::Languages;
 
@@ -27,6 +28,7 @@ struct Prepared {
     jobs: Option<NonZero<usize>>,
     json: bool,
     exit_zero: bool,
+    run_folder: Option<PathBuf>,
 }
 
 impl Prepared {
@@ -44,7 +46,23 @@ impl Prepared {
             jobs: flags.jobs,
             json: flags.json,
             exit_zero: flags.exit_zero,
+            run_folder: None,
         })
+    }
+
+    /// For `scripts/cluster`, which must know what to send, and whether its shards can be continued.
+    fn list_files(mut self, plan: &mut Plan) -> Result<Exit> {
+        let mut listing = Vec::new();
+        for file in needed_files(&self.targets) {
+            listing.extend(file.as_os_str().as_encoded_bytes());
+            listing.push(0);
+        }
+        if let Some(folder) = &self.run_folder {
+            Campaign::new(self.targets, self.jobs, Budget::default(), &mut self.console, &self.words)
+                .keep_in(folder, plan)?;
+        }
+        report::print_bytes(&listing)?;
+        Ok(Exit::Passed)
     }
 
     /// The summary is printed however the work ends, unless it could not even start.
@@ -57,7 +75,10 @@ impl Prepared {
         signals::catch_interrupts();
         let mut campaign = Campaign::new(self.targets, self.jobs, budget, &mut self.console, &self.words);
         let result = work(&mut campaign);
-        let summary = campaign.into_summary();
+        let mut summary = campaign.into_summary();
+        if let Some(folder) = &self.run_folder {
+            report::locate_findings(folder, &mut summary.findings);
+        }
         let error = match result {
             Ok(()) => None,
             Err(_) if signals::interrupted() => Some(Interrupted.into()),
@@ -80,6 +101,13 @@ impl Prepared {
     }
 }
 
+fn needed_files(targets: &[Target]) -> BTreeSet<&PathBuf> {
+    let solutions = targets.iter().flat_map(|target| &target.judges).map(|judge| &judge.solution);
+    let roles = targets.iter().flat_map(|target| target.problem.roles()).map(|(_, solver)| solver);
+    let programs = solutions.chain(roles).filter_map(|solver| solver.as_program());
+    programs.flat_map(|program| &program.needed_files).collect()
+}
+
 pub(super) fn fuzz(args: Fuzz) -> Result<Exit> {
     let mut plan = Plan {
         seed: args.seed.map_or_else(RunSeed::fresh, RunSeed::Chosen),
@@ -91,6 +119,11 @@ pub(super) fn fuzz(args: Fuzz) -> Result<Exit> {
         max_size: args.max_size,
         replay: !args.no_replay,
     };
+    let mut prepared = Prepared::new(&args.judge, args.problem, args.solution, &Role::ALL)?;
+    prepared.run_folder.clone_from(&args.run);
+    if args.list_files {
+        return prepared.list_files(&mut plan);
+    }
     let work = |campaign: &mut Campaign| {
         if let Some(folder) = &args.run {
             campaign.keep_in(folder, &mut plan)?;
@@ -102,11 +135,7 @@ pub(super) fn fuzz(args: Fuzz) -> Result<Exit> {
         let next = next_step(args.run.as_deref(), error, ended_at_finding);
         report::account(summary, error) + &next.map(|next| next.to_string()).unwrap_or_default()
     };
-    Prepared::new(&args.judge, args.problem, args.solution, &Role::ALL)?.run(
-        args.shrink.budget(),
-        work,
-        last_words,
-    )
+    prepared.run(args.shrink.budget(), work, last_words)
 }
 
 fn next_step(run: Option<&Path>, error: Option<&AnyError>, ended_at_finding: bool) -> Option<NextStep> {
@@ -117,7 +146,7 @@ fn next_step(run: Option<&Path>, error: Option<&AnyError>, ended_at_finding: boo
         }
         (None, Some(error)) if error.is_interrupt() => Some(NextStep::UseRunFolder),
         (Some(folder), None) if ended_at_finding => {
-            let words = [own_name(), "report".to_owned(), folder.display().to_string()];
+            let words = [own_name(), "report".to_owned(), operand(folder)];
             Some(NextStep::KeepGoing { report_command: show::command(words) })
         }
         _ => None,

@@ -6,7 +6,7 @@ use super::flags::own_name;
 use super::{CommandError, Exit};
 use crate::model::error::Result;
 use crate::model::show;
-use crate::report::{listing, print};
+use crate::report::{listing, operand, print};
 use crate::{load, store};
 
 const FILES: [(&str, &str); 4] = [
@@ -27,12 +27,7 @@ pub(super) fn run(folder: &Path) -> Result<Exit> {
     }
     let word = load::word_for_folder(folder);
     let solution = folder.join("sol.py");
-    let command = show::command([
-        own_name(),
-        "fuzz".to_owned(),
-        word.display().to_string(),
-        solution.display().to_string(),
-    ]);
+    let command = show::command([own_name(), "fuzz".to_owned(), operand(&word), operand(solution)]);
     print(&listing::new_folder(&word, &command))?;
     Ok(Exit::Passed)
 }

@@ -3,9 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
+use super::standing::Standing;
+use super::text;
+use super::wording::Retest;
 use crate::model::error::{Cause, Class, Result};
+use crate::model::finding::Finding;
+use crate::model::show;
 use crate::model::summary::Summary;
-use crate::store::{Journal, RunDifference, RunFolder};
+use crate::store::{Journal, RunDifference, RunFolder, Setting, Settings};
 
 /// Any more missing shards are only hinted at.
 const MISSING_NAMED: usize = 40;
@@ -18,8 +23,11 @@ pub(crate) struct Runs {
     shard_count: u64,
     pub(super) missing: Vec<u64>,
     pub(super) unfinished: Vec<u64>,
-    /// What a reader must know to trust the figures.
-    pub(super) remarks: Vec<String>,
+    /// What ended each shard that an error ended.
+    pub(super) errors: Vec<String>,
+    /// Which shards are missing, unfinished or repeated.
+    remarks: Vec<String>,
+    settings: Settings,
 }
 
 struct Run<'a> {
@@ -60,8 +68,9 @@ impl Run<'_> {
     }
 
     /// A shard's cases always come in the same order, so the copy that came further holds all of the other.
-    fn progress(&self) -> (u64, bool) {
-        (self.journal.summary.cases, self.journal.finished)
+    fn progress(&self) -> (u64, bool, usize, bool) {
+        let Journal { summary, finished, error, .. } = &self.journal;
+        (summary.cases, *finished, summary.findings.len(), error.is_some())
     }
 }
 
@@ -88,6 +97,38 @@ impl Runs {
         }
     }
 
+    pub(super) fn standing(&self) -> Standing {
+        let is_whole = self.missing.is_empty() && self.unfinished.is_empty();
+        match Standing::of(&self.summary, None) {
+            _ if !self.errors.is_empty() => Standing::Stopped,
+            Standing::Passed | Standing::Inconclusive if !is_whole => Standing::Unfinished,
+            standing => standing,
+        }
+    }
+
+    /// What a reader must know to trust the figures.
+    pub(super) fn cautions(&self) -> Vec<String> {
+        [self.remarks.clone(), text::cautions(&self.summary), self.summary.damaged.clone()].concat()
+    }
+
+    /// The limits of the solution and of the search, in lines. A pass holds only within them.
+    pub(super) fn bounds(&self) -> Vec<String> {
+        let setting = |setting: Setting| self.settings.get(setting);
+        let mut lines = Vec::new();
+        if let Some(limits) = self.summary.problems.iter().find_map(|subject| subject.limits) {
+            let mut parts = vec![
+                format!("{} of CPU time", show::seconds(limits.cpu_seconds)),
+                format!("{} of memory", show::bytes(limits.peak_bytes)),
+            ];
+            parts.extend(setting(Setting::Stack).map(|size| format!("{size} of stack")));
+            parts.extend(setting(Setting::OutputLimit).map(|size| format!("{size} of output")));
+            lines.push(format!("limits: {}", parts.join(", ")));
+        }
+        lines.extend(setting(Setting::Family).map(|family| format!("only --family {family}")));
+        lines.extend(setting(Setting::MaxSize).map(|size| format!("only up to --max-size {size}")));
+        lines
+    }
+
     fn one_copy_of_each_shard<'a>(&mut self, folders: &'a [PathBuf]) -> Result<BTreeMap<u64, Run<'a>>> {
         let mut shards: BTreeMap<u64, Run> = BTreeMap::new();
         for folder in folders {
@@ -111,14 +152,15 @@ impl Runs {
 
     /// Notes a shard's inputs and state, and gives its summary.
     fn take_in(&mut self, Run { folder, mut journal }: Run) -> Summary {
-        for finding in &mut journal.summary.findings {
-            if let Some((path, input)) = RunFolder::input_of(folder, finding) {
-                finding.path = Some(path.display().to_string());
-                self.inputs.insert(finding.name.clone(), input);
-            }
-        }
+        self.inputs.extend(locate_findings(folder, &mut journal.summary.findings));
+        self.settings = journal.settings;
         if !journal.finished {
             self.unfinished.push(journal.shard.index);
+        }
+        if let Some(error) = journal.error {
+            let is_sharded = self.shard_count > 1;
+            self.errors.push(if is_sharded { format!("shard {}: {error}", journal.shard) } else { error });
+        } else if !journal.finished {
             let state = if RunFolder::is_busy(folder) {
                 "is still running"
             } else {
@@ -139,5 +181,34 @@ impl Runs {
         let names: Vec<String> = self.missing.iter().take(MISSING_NAMED).map(name).collect();
         let more = if self.missing.len() > MISSING_NAMED { ", ..." } else { "" };
         Some(format!("missing {noun}: {}{more}", names.join(", ")))
+    }
+}
+
+/// Points the findings' paths and commands at where their inputs are now, and gives the inputs by name.
+pub(crate) fn locate_findings(folder: &Path, findings: &mut [Finding]) -> HashMap<String, Vec<u8>> {
+    let mut inputs = HashMap::new();
+    for finding in findings {
+        let Some((path, input)) = RunFolder::input_of(folder, finding) else {
+            finding.retest = None;
+            continue;
+        };
+        finding.retest = retest_at(&path, folder, finding);
+        finding.path = Some(path.display().to_string());
+        inputs.insert(finding.name.clone(), input);
+    }
+    inputs
+}
+
+/// The command that judges the input at `path` again.
+fn retest_at(path: &Path, folder: &Path, finding: &Finding) -> Option<String> {
+    let own_corpus = RunFolder::corpus_in(folder);
+    let is_pending = finding.pending.as_ref().is_some_and(|name| path.ends_with(name));
+    let has_moved = finding.path.as_deref().map(Path::new) != Some(path);
+    if path.starts_with(own_corpus.join(&finding.problem)) {
+        Some(Retest::of(finding)?.in_corpus(&own_corpus))
+    } else if is_pending || has_moved {
+        Some(Retest::of(finding)?.shrinking(path))
+    } else {
+        finding.retest.clone()
     }
 }

@@ -1,5 +1,7 @@
 //! `journal.json`: the record of a run, from which it is reported and continued.
 
+mod check;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -88,6 +90,10 @@ impl Settings {
             .or_insert_with(|| value.to_string());
     }
 
+    pub(crate) fn get(&self, setting: Setting) -> Option<&str> {
+        self.0.get(&setting.key()).map(String::as_str)
+    }
+
     fn difference(&self, now: &Self) -> Option<RunDifference> {
         let key = self.0.keys().chain(now.0.keys()).find(|&key| self.0.get(key) != now.0.get(key))?;
         let value = |settings: &Self| settings.0.get(key).map_or("not set", String::as_str).to_owned();
@@ -118,13 +124,15 @@ impl Journal {
         Self { format: FORMAT, settings, shard, replayed: false, finished: false, error: None, summary }
     }
 
-    /// Works while the run is going.
+    /// Works while the run is going. A journal that contradicts itself is refused.
     pub(crate) fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);
         if !path.exists() {
             return Err(StoreError::NoJournal(folder.to_owned()).into());
         }
-        read_json(&path, FORMAT)
+        let journal = read_json(&path, FORMAT)?;
+        check::check(&journal, &path)?;
+        Ok(journal)
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result<()> {

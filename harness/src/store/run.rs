@@ -57,7 +57,7 @@ impl RunFolder {
         journal.write(&self.path)
     }
 
-    pub(super) fn corpus_in(path: &Path) -> PathBuf {
+    pub(crate) fn corpus_in(path: &Path) -> PathBuf {
         path.join("corpus")
     }
 
@@ -75,9 +75,13 @@ impl RunFolder {
 
     /// A finding's input and where it is now, wherever the folder has been moved.
     pub(crate) fn input_of(path: &Path, finding: &Finding) -> Option<(PathBuf, Vec<u8>)> {
-        let copy = Self::corpus_in(path).join(&finding.problem).join(format!("{}.in", finding.name));
+        let corpus = Self::corpus_in(path);
+        // The problem's folder may have had another name when the copy was made.
+        let former = Corpus::all(&corpus).unwrap_or_default().into_iter().map(|former| former.folder());
+        let folders = [corpus.join(&finding.problem)].into_iter().chain(former);
+        let copies = folders.map(|folder| folder.join(format!("{}.in", finding.name)));
         let waiting = finding.pending.as_ref().map(|name| Self::pending_in(path).join(name));
-        let places = finding.path.iter().map(PathBuf::from).chain([copy]).chain(waiting);
+        let places = finding.path.iter().map(PathBuf::from).chain(copies).chain(waiting);
         let mut found =
             places.filter_map(|place| Some((place.clone(), read_at_most(&place, MAX_CASE_BYTES).ok()?)));
         found.find(|(_, input)| case_name(input) == finding.name)

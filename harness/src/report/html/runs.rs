@@ -1,4 +1,4 @@
-//! The page of a run: its findings first, then the cases by family and size, and time against size.
+//! The page of a run: how it ended, its findings, the cases by family and size, and time against size.
 
 use anstream::adapter::strip_str;
 
@@ -9,24 +9,21 @@ use crate::load;
 use crate::model::finding::Finding;
 use crate::model::show::{self, counted, number};
 use crate::model::summary::{Coverage, Summary};
-use crate::report::wording::subjects;
+use crate::report::standing::Standing;
+use crate::report::wording::{Offer, offers, subjects};
 use crate::report::{Runs, text};
 
 const INPUT_ROWS: usize = 200;
 const INPUT_WIDTH: usize = 400;
 /// A drawn grid larger than this hides its text until it is asked for.
 const OPEN_INPUT_CELLS: u64 = 400;
-/// The buckets of a 64-bit count. A damaged journal may have more.
+/// The buckets of a 64-bit count.
 const BUCKETS: usize = 64;
 
 pub(crate) fn page(runs: &Runs) -> String {
     let summary = &runs.summary;
 
-    let extent = format!("{}; {}", text::extent(summary), runs.identity());
-    let mut body = vec![classed("p", "quiet", extent)];
-    body.extend(runs.remarks.iter().chain(&summary.damaged).map(|remark| classed("p", "caution", &**remark)));
-    body.extend([tag("h2", "Findings"), findings(runs)]);
-    let coverage = text::coverage(summary);
+    let mut body = vec![top(runs), tag("h2", "Findings"), findings(runs)];
     for subject in &summary.problems {
         let rows: Vec<&Coverage> =
             summary.families.iter().filter(|row| row.problem == subject.problem).collect();
@@ -41,8 +38,29 @@ pub(crate) fn page(runs: &Runs) -> String {
             ]);
         }
     }
-    body.extend(strip_str(&coverage).to_string().lines().map(|line| classed("p", "quiet", line.trim())));
     super::page(&subjects(&summary.problems), body)
+}
+
+/// How the run ended, and all that a reader must know before the figures.
+fn top(runs: &Runs) -> Html {
+    let standing = runs.standing();
+    let facts = [text::extent(&runs.summary)].into_iter().chain(runs.bounds());
+    let facts = facts.chain(text::coverage(&runs.summary));
+    let parts = [
+        classed("h3", colour(standing), format!("{}; {}", standing.word(), runs.identity())),
+        runs.errors.iter().map(|error| classed("pre", "error", format!("error: {error}"))).collect(),
+        runs.cautions().into_iter().map(|caution| classed("p", "caution", caution)).collect(),
+        facts.map(|fact| classed("p", "quiet", fact)).collect(),
+    ];
+    classed("section", "standing", parts)
+}
+
+fn colour(standing: Standing) -> &'static str {
+    match standing {
+        Standing::Passed => "good",
+        Standing::Failed | Standing::Stopped => "bad",
+        _ => "caution",
+    }
 }
 
 /// Each input once for each way to fail, the smallest first.
@@ -52,17 +70,11 @@ fn findings(runs: &Runs) -> Html {
         |finding: &Finding| (finding.cells, finding.name.clone(), finding.solver.clone(), finding.kind());
     findings.sort_by_key(|finding| identity(finding));
     findings.dedup_by_key(|finding| identity(finding));
-    match (findings.is_empty(), runs.summary.cases + runs.summary.saved_cases) {
-        (true, 0) => tag("section", classed("h3", "caution", "No case was finished")),
-        (true, _) => tag(
-            "section",
-            [
-                classed("h3", "good", "No case failed"),
-                tag("p", "That is evidence, and no proof that none would."),
-            ],
-        ),
-        _ => findings.into_iter().map(|found| finding(runs, found)).collect(),
+    if findings.is_empty() {
+        let standing = runs.standing();
+        return tag("section", classed("p", colour(standing), standing.conclusion()));
     }
+    findings.into_iter().map(|found| finding(runs, found)).collect()
 }
 
 fn finding(runs: &Runs, finding: &Finding) -> Html {
@@ -83,12 +95,12 @@ fn finding(runs: &Runs, finding: &Finding) -> Html {
         ("stderr", (!finding.stderr.is_empty()).then(|| output(&finding.stderr))),
     ];
     let notes = finding.notes.iter().map(|note| ("note", Some(note.as_str().into())));
-    let places = [
-        ("saved", finding.path.as_deref().map(command)),
-        ("replay", finding.replay.as_deref().map(command)),
-        ("retest", finding.retest.as_deref().filter(|_| finding.path.is_some()).map(command)),
-    ];
-    let facts = results.into_iter().chain(notes).chain(places);
+    let saved = ("saved", finding.path.as_deref().map(command));
+    let commands = offers(finding).into_iter().map(|Offer { label, command: line, remark }| {
+        let remark = remark.map(|remark| classed("p", "quiet", remark)).unwrap_or_default();
+        (label, Some(Html::from([command(line), remark])))
+    });
+    let facts = results.into_iter().chain(notes).chain([saved]).chain(commands);
 
     let excerpt = input.map_or("(the file is missing)".to_owned(), |input| {
         show::excerpt(&String::from_utf8_lossy(input), INPUT_ROWS, INPUT_WIDTH)

@@ -7,8 +7,9 @@ use super::{safe, size_line};
 use crate::model::error::AnyError;
 use crate::model::show::{self, counted, number};
 use crate::model::summary::{Coverage, Group, Subject, Summary};
-use crate::report::wording::subjects;
-use crate::report::{BAD, CAUTION, GOOD};
+use crate::report::standing::Standing;
+use crate::report::wording::{is_waiting, replays_another_input, subjects};
+use crate::report::{BAD, CAUTION};
 
 /// The rate of fewer cases than this is mostly start-up.
 const RATE_FROM_CASES: u64 = 100;
@@ -36,18 +37,27 @@ impl fmt::Display for NextStep {
 
 /// The last words of a command that judged cases.
 pub(crate) fn account(summary: &Summary, error: Option<&AnyError>) -> String {
-    let mut text = headline(summary, error);
+    let standing = Standing::of(summary, error);
+    let mut text = headline(summary, standing);
     let last_finding = summary.findings.iter().filter_map(|finding| finding.found_at_case).max();
     let went_on = summary.failures() > 1 || last_finding.unwrap_or(0) < summary.cases;
-    if summary.findings.is_empty() || went_on {
-        text += &coverage(summary);
+    let is_told_in_full = summary.findings.is_empty() || went_on;
+    if is_told_in_full {
+        text.extend(coverage(summary).iter().map(|line| format!("  {}\n", safe(line))));
+    }
+    text.extend(cautions(summary).iter().map(|caution| warning(caution)));
+    if is_told_in_full {
         text += &groups(summary);
     }
     if summary.findings.is_empty() && error.is_none() && is_search(summary) {
         text.extend(headroom(summary));
-        text += "No case failed. That is evidence, and no proof that none would.\n";
+        text += &format!("{}\n", standing.conclusion());
     }
     text
+}
+
+pub(super) fn warning(text: &str) -> String {
+    format!("  {CAUTION}warning{CAUTION:#}: {}\n", safe(text))
 }
 
 /// The last words of `shrink`.
@@ -63,14 +73,7 @@ fn is_search(summary: &Summary) -> bool {
     !summary.families.is_empty()
 }
 
-fn headline(summary: &Summary, error: Option<&AnyError>) -> String {
-    let (style, status) = match error {
-        Some(error) if error.is_interrupt() => (CAUTION, "interrupted"),
-        Some(_) => (CAUTION, "stopped"),
-        None if !summary.findings.is_empty() => (BAD, "failed"),
-        None if !summary.damaged.is_empty() => (CAUTION, "not trusted"),
-        None => (GOOD, "passed"),
-    };
+fn headline(summary: &Summary, standing: Standing) -> String {
     let seed = if is_search(summary) { format!("; run seed {}", summary.seed) } else { String::new() };
     let findings = counted(summary.findings.len() as u64, "finding");
     let rest = if summary.findings.is_empty() {
@@ -80,7 +83,7 @@ fn headline(summary: &Summary, error: Option<&AnyError>) -> String {
     } else {
         format!("{findings} after {}{seed}", extent(summary))
     };
-    format!("{style}{status}{style:#}: {rest}\n")
+    format!("{standing}: {rest}\n")
 }
 
 /// How many cases were judged.
@@ -106,25 +109,30 @@ fn searched(cases: u64, seconds: f64) -> String {
     text
 }
 
-/// What was covered, and what was not judged.
-pub(in crate::report) fn coverage(summary: &Summary) -> String {
-    let mut text: String =
+/// What was covered, in lines.
+pub(in crate::report) fn coverage(summary: &Summary) -> Vec<String> {
+    let mut lines: Vec<String> =
         summary.problems.iter().filter_map(|subject| coverage_of(subject, summary)).collect();
-    for warning in &summary.warnings {
-        text += &format!("  {CAUTION}warning{CAUTION:#}: {}\n", safe(warning));
+    if summary.skipped > 0 {
+        let seeds = counted(summary.skipped, "seed");
+        lines.push(format!("skipped {seeds} whose draw could not meet the description's conditions"));
     }
-    let remarks = [
-        (summary.unconfirmed, "failed beside other cases but not alone, which is no finding"),
-        (summary.cut_short, "were stopped early to save time, and count as neither passed nor failed"),
+    lines
+}
+
+/// The reasons to trust a pass less.
+pub(in crate::report) fn cautions(summary: &Summary) -> Vec<String> {
+    let counts = [
+        (summary.unconfirmed, "failed, and the failure could not be confirmed"),
+        (summary.cut_short, "stopped early to save time, and neither passed nor failed"),
         (
             summary.damaged.len() as u64,
             "in the corpus could not be trusted; `banrye corpus verify` names what to mend or delete",
         ),
     ];
-    for (count, remark) in remarks.into_iter().filter(|&(count, _)| count > 0) {
-        text += &format!("  {} {remark}\n", counted(count, "case"));
-    }
-    text
+    let remarks = counts.into_iter().filter(|&(count, _)| count > 0);
+    let remarks = remarks.map(|(count, remark)| format!("{} {remark}", counted(count, "case")));
+    summary.warnings.iter().cloned().chain(remarks).collect()
 }
 
 fn coverage_of(subject: &Subject, summary: &Summary) -> Option<String> {
@@ -142,7 +150,7 @@ fn coverage_of(subject: &Subject, summary: &Summary) -> Option<String> {
         _ if largest > 1 => format!(", sizes up to {}", number(largest.into())),
         _ => String::new(),
     };
-    Some(safe(&format!("  {}: {families}{sizes}; {}\n", subject.problem, how_checked(subject))))
+    Some(format!("{}: {families}{sizes}; {}", subject.problem, how_checked(subject)))
 }
 
 fn how_checked(subject: &Subject) -> String {
@@ -158,7 +166,11 @@ fn how_checked(subject: &Subject) -> String {
 }
 
 pub(super) fn groups(summary: &Summary) -> String {
-    summary.groups.iter().map(|own| group(own, summary)).collect()
+    let mut text: String = summary.groups.iter().map(|own| group(own, summary)).collect();
+    if !text.is_empty() && summary.findings.iter().any(replays_another_input) {
+        text += "  (replay gives the input before shrinking)\n";
+    }
+    text
 }
 
 /// With each of its inputs once.
@@ -173,7 +185,9 @@ fn group(group: &Group, summary: &Summary) -> String {
             finding.path.as_deref().unwrap_or("not saved"),
             size_line(finding)
         ));
-        if let Some(command) = finding.replay.as_ref().or(finding.retest.as_ref()) {
+        let needs_retest = finding.replay.is_none() || is_waiting(finding);
+        let retest = if needs_retest { finding.retest.as_ref() } else { None };
+        for command in finding.replay.iter().chain(retest) {
             text += &safe(&format!("      {command}\n"));
         }
     }

@@ -3,6 +3,7 @@
 use super::{field, indented, safe};
 use crate::model::finding::{Finding, Smallest};
 use crate::model::show::{self, number};
+use crate::report::wording::{Offer, offers};
 use crate::report::{BAD, story};
 
 const INPUT_ROWS: usize = 24;
@@ -59,13 +60,13 @@ pub(crate) fn finding(finding: &Finding, input: &[u8]) -> String {
         ("stderr", Some(safe(&finding.stderr)).filter(|stderr| !stderr.is_empty())),
     ];
     let notes = finding.notes.iter().map(|note| ("note", Some(safe(note))));
-    let places = [("saved", &finding.path), ("replay", &finding.replay), ("retest", &finding.retest)];
-    let places = places
-        .into_iter()
-        .filter(|&(label, _)| label != "retest" || finding.path.is_some())
-        .map(|(label, value)| (label, value.as_deref().map(safe)));
-    for (label, value) in fields.into_iter().chain(notes).chain(places) {
+    let saved = ("saved", finding.path.as_deref().map(safe));
+    for (label, value) in fields.into_iter().chain(notes).chain([saved]) {
         text.extend(value.map(|value| field(label, &value)));
+    }
+    for Offer { label, command, remark } in offers(finding) {
+        text += &field(label, &safe(command));
+        text.extend(remark.map(|remark| field("", &format!("({remark})"))));
     }
     if let Some((headline, frames)) = story::brief(finding, input) {
         text += &(field("explain", &headline) + &indented(&frames));

@@ -6,7 +6,7 @@ pub(crate) mod listing;
 mod runs;
 
 pub(crate) use account::{NextStep, account, account_of_shrinking};
-pub(super) use account::{coverage, extent};
+pub(super) use account::{cautions, coverage, extent};
 pub(crate) use finding::finding;
 pub(super) use finding::{finding_line, headline, size_line};
 pub(crate) use runs::runs;

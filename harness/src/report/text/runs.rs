@@ -1,43 +1,28 @@
 //! The full report on run folders.
 
-use super::account::groups;
+use super::account::{groups, warning};
 use super::{coverage, extent, finding, safe};
 use crate::model::show::{self, number};
 use crate::model::summary::{Coverage, Summary};
 use crate::report::wording::subjects;
-use crate::report::{CAUTION, LABEL, Runs};
+use crate::report::{BAD, LABEL, Runs};
 
 /// The account of run folders, with each group's smallest finding and the cases by family and size.
 pub(crate) fn runs(runs: &Runs) -> String {
     let summary = &runs.summary;
 
-    let mut text = format!(
-        "{LABEL}{}{LABEL:#}; {}\n  {}\n",
-        safe(&subjects(&summary.problems)),
-        runs.identity(),
-        extent(summary)
-    );
-    text += &coverage(summary);
-    text.extend(
-        runs.remarks
-            .iter()
-            .chain(&summary.damaged)
-            .map(|remark| format!("  {CAUTION}note{CAUTION:#}: {}\n", safe(remark))),
-    );
-    text += &format!(
-        "\n{LABEL}Findings{LABEL:#}\n{}",
-        if summary.groups.is_empty() { "  none\n".to_owned() } else { groups(summary) }
-    );
-    for group in &summary.groups {
-        if let Some(smallest) = summary.findings_of(group).first() {
-            text += &format!(
-                "\n{}",
-                finding(
-                    smallest,
-                    runs.inputs.get(&smallest.name).map_or(b"(the file is missing)", Vec::as_slice)
-                )
-            );
-        }
+    let mut text = top(runs);
+    text += &format!("\n{LABEL}Findings{LABEL:#}\n");
+    if summary.findings.is_empty() {
+        text += &format!("  {}\n", runs.standing().conclusion());
+    }
+    text += &groups(summary);
+    let smallest = summary.groups.iter().filter_map(|group| summary.findings_of(group).first().copied());
+    // A late group also counts failures with other causes, and does not list their findings.
+    let unlisted = summary.findings.iter().filter(|own| !summary.groups.iter().any(|group| group.holds(own)));
+    for shown in smallest.chain(unlisted) {
+        let input = runs.inputs.get(&shown.name).map_or(&b"(the file is missing)"[..], Vec::as_slice);
+        text += &format!("\n{}", finding(shown, input));
     }
     for subject in &summary.problems {
         text += &table(&subject.problem, summary);
@@ -48,6 +33,19 @@ pub(crate) fn runs(runs: &Runs) -> String {
             safe(&format!("  {:>9}  {} {}\n", show::seconds(slow.seconds), slow.problem, slow.seed))
         }));
     }
+    text
+}
+
+/// How the run ended, and all that a reader must know before the figures.
+fn top(runs: &Runs) -> String {
+    let subjects = safe(&subjects(&runs.summary.problems));
+    let mut text = format!("{}: {LABEL}{subjects}{LABEL:#}; {}\n", runs.standing(), runs.identity());
+    for error in &runs.errors {
+        text += &format!("  {BAD}error{BAD:#}: {}\n", safe(error).replace('\n', "\n    "));
+    }
+    text.extend(runs.cautions().iter().map(|caution| warning(caution)));
+    let facts = [extent(&runs.summary)].into_iter().chain(runs.bounds()).chain(coverage(&runs.summary));
+    text.extend(facts.map(|fact| format!("  {}\n", safe(&fact))));
     text
 }
 

@@ -5,7 +5,8 @@ mod events;
 mod finding;
 mod hints;
 
-pub(crate) use commands::Invocation;
+pub(crate) use commands::{Invocation, operand};
+pub(super) use commands::{Offer, Retest, is_waiting, offers, replays_another_input};
 pub(super) use events::{activity, note, progress, subjects, warning};
 
 use crate::campaign::Wording;
