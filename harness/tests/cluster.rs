@@ -18,13 +18,86 @@ fn with_faulty() -> Sandbox {
     sandbox
 }
 
-fn cluster(sandbox: &Sandbox, hosts: &str) -> Child {
+fn spawn_in(sandbox: &Sandbox, folder: &str, arguments: &str) -> Child {
     let mut command = sandbox.program(&project("scripts/cluster"));
-    command
-        .env("PARALLEL_HOME", sandbox.tmp())
-        .args(shell_words::split(&format!("{hosts} {RUN}")).unwrap())
-        .spawn()
-        .unwrap()
+    command.current_dir(sandbox.path(folder)).env("PARALLEL_HOME", sandbox.tmp());
+    command.args(shell_words::split(arguments).unwrap()).spawn().unwrap()
+}
+
+fn cluster(sandbox: &Sandbox, hosts: &str) -> Child {
+    spawn_in(sandbox, "", &format!("{hosts} {RUN}"))
+}
+
+/// The problem `p`, whose answer is its input, for two shards.
+fn with_echo() -> Sandbox {
+    let sandbox = Sandbox::new().with_env("BANRYE", BANRYE).with_env("SHARDS", "2").with_env("OUT", "out");
+    sandbox.write("p/input.fmt", "x: 0..100").write("p/ref.py", "print(input())");
+    sandbox
+}
+
+#[test]
+fn a_raised_budget_continues_the_shards_and_a_change_is_refused() {
+    if !have(&["parallel", "python3"]) {
+        return;
+    }
+    let sandbox = with_echo();
+    let log = sandbox.path("runs.log").display().to_string();
+    sandbox.write("sol.py", format!("with open({log:?}, 'a') as log: log.write('x')\nprint(input())"));
+    let run = |flags: &str| Ran::of(spawn_in(&sandbox, "", &format!("p sol.py --cold {flags}")));
+    run("--cases 6").exits(0).says("6 cases");
+    run("--cases 10").exits(0).says("10 cases").says("No case failed");
+    assert_eq!(sandbox.read("runs.log").len(), 10);
+    run("--cases 10 --time-limit 9s").exits(2).says("out holds another run: the time limit is 9s");
+    sandbox.write("sol.py", "print(0)");
+    run("--cases 10").exits(2).says("the solution has changed");
+    sandbox.run("report out/shard-1 out/shard-2").says("No case failed");
+}
+
+#[test]
+fn files_outside_the_folder_keep_their_places() {
+    if !have(&["parallel", "python3"]) {
+        return;
+    }
+    let sandbox = with_echo();
+    sandbox.write("here/-w.py", "print(-1)").write("library/same.py", "def same(x): return x");
+    sandbox.write("it's/sol.py", "from same import same\nprint(same(input()))");
+    sandbox.shell("ln -s ../library/same.py \"it's/same.py\"").exits(0);
+    let absolute = shell_words::quote(&sandbox.path("it's/sol.py").display().to_string()).into_owned();
+    let command = shell_words::quote(&format!("python3 {absolute}")).into_owned();
+    for solution in ["\"../it's/sol.py\"", &absolute, &format!("--cmd {command}")] {
+        Ran::of(spawn_in(&sandbox, "here", &format!("../p {solution} --cases 4"))).exits(0).says("4 cases");
+        sandbox.shell("rm -r here/out").exits(0);
+    }
+    Ran::of(spawn_in(&sandbox, "here", "--cases 4 --shrink-runs 2 -- ../p -w.py")).exits(1);
+    let summary: Value = serde_json::from_str(&sandbox.read("here/out/summary.json")).unwrap();
+    for command in ["replay", "retest"] {
+        sandbox.shell(&format!("cd here && {}", summary["findings"][0][command].as_str().unwrap())).exits(1);
+    }
+}
+
+#[test]
+fn headers_on_the_include_path_are_sent() {
+    if !have(&["parallel", "python3", "gcc"]) {
+        return;
+    }
+    let sandbox = with_echo();
+    sandbox.write("one/a.h", "#include <deep/b.h>\n").write("two/deep/b.h", "#include <stdio.h>\n");
+    sandbox.write(
+        "here/a.c",
+        "#include <a.h>\nint main() { int x; scanf(\"%d\", &x); printf(\"%d\", x + STEP); }",
+    );
+    let flags = format!("-I ../one '-I{}' -D STEP=0 --cases 4", sandbox.path("two").display());
+    Ran::of(spawn_in(&sandbox, "here", &format!("../p a.c {flags}"))).exits(0).says("4 cases");
+}
+
+#[test]
+fn a_shard_s_error_is_shown() {
+    if have(&["parallel", "python3"]) {
+        let sandbox = with_echo();
+        sandbox.write("p/ref.py", "print(1 // 0)").write("sol.py", "print(input())");
+        let ran = Ran::of(spawn_in(&sandbox, "", "p sol.py --cases 4")).exits(3);
+        ran.says("shard 2/2 cannot be trusted").says("ZeroDivisionError").never_says("No case failed");
+    }
 }
 
 fn assert_whole(sandbox: &Sandbox, cluster: Child) {

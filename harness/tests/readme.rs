@@ -78,3 +78,41 @@ fn the_manual_names_every_family() {
         assert!(search.contains(&format!("`{}`", family.name)), "{}", family.name);
     }
 }
+
+/// With a budget of a few cases, and a solution that always fails.
+fn recipe_in_small(commands: &str) -> String {
+    let small = commands.replace("sol.cpp", "--cmd 'echo 99' --cases 16 --shrink-runs 1");
+    format!("banrye() {{ '{}' \"$@\"; }}\n{small}", common::BANRYE)
+}
+
+#[test]
+fn the_slurm_recipe_is_a_script_whose_shards_make_a_run() {
+    let recipe = &blocks(&page("docs/overnight.md"), "bash")[0];
+    assert!(recipe.starts_with("#!/bin/bash\n#SBATCH --array=1-16\n"));
+    let sandbox = Sandbox::new();
+    for task in 1..=16 {
+        sandbox.shell(&format!("SLURM_ARRAY_TASK_ID={task}\n{}", recipe_in_small(recipe))).exits(0);
+    }
+    sandbox.shell(&recipe_in_small("banrye report runs/shard-*")).exits(0).says("16 of 16 shards");
+}
+
+#[test]
+fn the_github_recipe_s_artifacts_make_a_run() {
+    let workflow = &blocks(&page("docs/overnight.md"), "yaml")[0];
+    assert!(workflow.contains("fail-fast: false"));
+    let values = |key: &str| -> Vec<&str> {
+        workflow.lines().filter_map(|line| Some(line.split_once(key)?.1)).collect()
+    };
+    let commands: Vec<&str> = values("run: ").into_iter().filter(|line| line.starts_with("banrye")).collect();
+    let [uploaded, downloaded, _] = values("path: ")[..] else { panic!("{workflow}") };
+    let last_job = Sandbox::new();
+    for shard in 1..=4 {
+        let job = Sandbox::new().with_env("GITHUB_RUN_ID", "7").with_env("SHARD", &shard.to_string());
+        job.shell(&recipe_in_small(commands[0])).exits(1);
+        // An artifact holds a folder's content, and is downloaded into a folder with the artifact's name.
+        let content = job.path(&uploaded.replace("${{ matrix.shard }}", &shard.to_string()));
+        last_job.copy_in(content.to_str().unwrap(), &format!("{downloaded}/shard-{shard}"));
+    }
+    last_job.shell(&recipe_in_small(&commands[1..].join(" && "))).exits(0).says("4 of 4 shards");
+    assert!(!last_job.tree("corpus").is_empty());
+}

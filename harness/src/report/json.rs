@@ -60,7 +60,10 @@ pub(crate) fn summary(summary: &Summary, stopped: Option<&AnyError>) -> String {
 pub(crate) fn runs(runs: &Runs) -> String {
     line(&Run {
         summary: &runs.summary,
-        ending: Ending { interrupted: false, error: (!runs.errors.is_empty()).then(|| runs.errors.join("\n")) },
+        ending: Ending {
+            interrupted: false,
+            error: (!runs.errors.is_empty()).then(|| runs.errors.join("\n")),
+        },
         missing_shards: Some(&runs.missing),
         unfinished_shards: Some(&runs.unfinished),
     })

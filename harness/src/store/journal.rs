@@ -1,6 +1,7 @@
 //! `journal.json`: the record of a run, from which it is reported and continued.
 
 mod check;
+mod renamed;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -130,8 +131,12 @@ impl Journal {
         if !path.exists() {
             return Err(StoreError::NoJournal(folder.to_owned()).into());
         }
-        let journal = read_json(&path, FORMAT)?;
-        check::check(&journal, &path)?;
+        let mut journal = read_json(&path, FORMAT)?;
+        check::figures(&journal, &path)?;
+        if check::names(&journal, &path).is_err() && renamed::is_from_first_release(&path) {
+            renamed::use_first_names(&mut journal.summary);
+        }
+        check::names(&journal, &path)?;
         Ok(journal)
     }
 

@@ -22,7 +22,8 @@ pub(crate) struct Invocation {
 impl Invocation {
     /// Judges one seed's case again.
     pub(super) fn replay(&self, judge: &Judge, seed: &CaseSeed) -> String {
-        let start = [self.program.clone(), "replay".to_owned(), operand(&judge.problem.word), seed.to_string()];
+        let start =
+            [self.program.clone(), "replay".to_owned(), operand(&judge.problem.word), seed.to_string()];
         show::command([&start[..], &solution_words(&judge.solution), &self.flags].concat())
     }
 

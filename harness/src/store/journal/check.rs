@@ -58,11 +58,34 @@ use Contradiction::{Disagree, Impossible, LostFinding, LostGroup, Stranger};
 
 type Checked = std::result::Result<(), Contradiction>;
 
-pub(super) fn check(journal: &Journal, path: &Path) -> Result<()> {
-    Ok(check_all(journal).map_err(|contradiction| Contradictory { path: path.to_owned(), contradiction })?)
+/// All but whether its names are those in its `problems`.
+pub(super) fn figures(journal: &Journal, path: &Path) -> Result<()> {
+    blame(path, all_figures(journal))
 }
 
-fn check_all(journal: &Journal) -> Checked {
+pub(super) fn names(journal: &Journal, path: &Path) -> Result<()> {
+    blame(path, all_names(&journal.summary))
+}
+
+fn blame(path: &Path, checked: Checked) -> Result<()> {
+    Ok(checked.map_err(|contradiction| Contradictory { path: path.to_owned(), contradiction })?)
+}
+
+fn all_names(summary: &Summary) -> Checked {
+    let has_problem = |problem: &String| summary.problems.iter().any(|subject| subject.problem == *problem);
+    let has_solver = |problem: &String, solver: &String| {
+        summary.problems.iter().any(|subject| subject.problem == *problem && subject.solvers.contains(solver))
+    };
+    // Each finding has a group with its names.
+    require(
+        summary.groups.iter().all(|group| has_solver(&group.problem, &group.solver)),
+        Stranger("groups"),
+    )?;
+    require(summary.families.iter().all(|row| has_problem(&row.problem)), Stranger("families"))?;
+    require(summary.slowest.iter().all(|slow| has_problem(&slow.problem)), Stranger("slowest"))
+}
+
+fn all_figures(journal: &Journal) -> Checked {
     let summary = &journal.summary;
     require(journal.shard.is_valid(), Impossible("shard"))?;
     require(journal.replayed || !journal.finished, Disagree("finished", "replayed"))?;
@@ -96,14 +119,6 @@ fn is_plain_name(name: &str) -> bool {
     name != ".." && !name.contains(['/', '\0'])
 }
 
-fn has_problem(summary: &Summary, problem: &str) -> bool {
-    summary.problems.iter().any(|subject| subject.problem == problem)
-}
-
-fn has_solver(summary: &Summary, problem: &str, solver: &String) -> bool {
-    summary.problems.iter().any(|subject| subject.problem == problem && subject.solvers.contains(solver))
-}
-
 fn counts(summary: &Summary, shards: u64) -> Checked {
     let of_cases = [
         ("cases", summary.cases),
@@ -126,7 +141,6 @@ fn times(summary: &Summary) -> Checked {
     let search_is_a_part = summary.search_seconds <= summary.seconds + CLOCK_SLACK_SECONDS;
     require(search_is_a_part, Disagree("search_seconds", "seconds"))?;
     for slow in &summary.slowest {
-        require(has_problem(summary, &slow.problem), Stranger("slowest"))?;
         require(is_time(slow.seconds) && is_seed(&slow.seed), Impossible("slowest"))?;
     }
     Ok(())
@@ -147,7 +161,6 @@ fn problems(summary: &Summary) -> Checked {
 
 fn families(summary: &Summary) -> Checked {
     for row in &summary.families {
-        require(has_problem(summary, &row.problem), Stranger("families"))?;
         require(row.by_size.len() <= MOST_BUCKETS, Impossible("by_size"))?;
         require(total(row.by_size.iter().copied()) == row.cases, Disagree("by_size", "cases"))?;
         let are_times = row.slowest_by_cells.iter().all(|&micros| is_time(micros as f64 / 1e6));
@@ -165,7 +178,6 @@ fn may_hold(group: &Group, finding: &Finding) -> bool {
 }
 
 fn finding(finding: &Finding, summary: &Summary) -> Checked {
-    require(has_solver(summary, &finding.problem, &finding.solver), Stranger("findings"))?;
     require(is_plain_name(&finding.name), Impossible("name"))?;
     let is_file_name = |name: &str| is_plain_name(name) && name.ends_with(".in");
     require(finding.pending.as_deref().is_none_or(is_file_name), Impossible("pending"))?;
@@ -175,10 +187,10 @@ fn finding(finding: &Finding, summary: &Summary) -> Checked {
 }
 
 fn group(group: &Group, summary: &Summary) -> Checked {
-    require(has_solver(summary, &group.problem, &group.solver), Stranger("groups"))?;
     require(group.count <= summary.cases, Disagree("groups", "cases"))?;
     require(group.families.len() as u64 <= group.count, Impossible("count"))?;
-    let findings: Vec<&Finding> = summary.findings.iter().filter(|finding| may_hold(group, finding)).collect();
+    let findings: Vec<&Finding> =
+        summary.findings.iter().filter(|finding| may_hold(group, finding)).collect();
     let seeds: Vec<CaseSeed> =
         findings.iter().filter_map(|finding| finding.seed.as_ref()?.parse().ok()).collect();
     let has_finding = |family: &String| seeds.iter().any(|seed| seed.family == *family);
