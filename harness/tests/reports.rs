@@ -174,18 +174,18 @@ fn printed_commands_run_whatever_the_names() {
         let sandbox = Sandbox::new();
         let quoted = shell_words::quote(name);
         let new = sandbox.run(&format!("new -- {quoted}")).exits(0);
-        let flags = format!("--seed 1 --shrink-runs 3 --run={quoted}.run");
-        let fuzz = sandbox.shell(&format!("{} {flags}", printed(&new, "Find it with:"))).exits(1);
+        sandbox.write(&format!("{name}/sol.py"), "print(-1)");
+        let fuzz = sandbox.run(&format!("fuzz --cold --shrink-runs 1 --run={quoted}.run -- {quoted}"));
+        let fuzz = fuzz.exits(1).says("the input before shrinking");
+        sandbox.shell(&printed(&fuzz, "replay")).exits(1);
+        sandbox.shell(&printed(&fuzz, "retest")).exits(1);
         let hint = printed(&fuzz, "The run ends at its first finding, which");
         sandbox.shell(hint.split('`').nth(1).unwrap()).exits(0).says("failed: ");
-
-        let fuzz = sandbox.run(&format!("fuzz --shrink-runs 3 -- {quoted}")).exits(1);
-        sandbox.shell(&printed(&fuzz, "retest")).exits(1);
-        let fuzz = sandbox.run(&format!("fuzz --seed 1 --shrink-runs 3 --no-replay -- {quoted}"));
-        sandbox.shell(&printed(&fuzz.says("the input before shrinking"), "replay")).exits(1);
+        sandbox.shell(&format!("{} --cold --shrink-runs 1", printed(&new, "Find it with:"))).exits(1);
 
         sandbox.write(&format!("{name}/brute.py"), "print(1 // 0)");
-        let stopped = sandbox.run(&format!("fuzz --no-replay --run={quoted}.new -- {quoted}")).exits(3);
+        let stopped =
+            sandbox.run(&format!("fuzz --cold --no-replay --run={quoted}.new -- {quoted}")).exits(3);
         sandbox.shell(&printed(&stopped, "To continue:")).exits(3).says("continuing");
     }
 }
