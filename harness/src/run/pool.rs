@@ -14,6 +14,10 @@ pub(crate) use stream::Stream;
 
 use super::{Call, Worker};
 use crate::model::error::{Cause, Class, Result};
+use crate::os::process::jobs_that_fit;
+
+/// A worker's own helper, and the warm runners of a solution and of every role.
+const PROGRAMS_PER_JOB: usize = 6;
 
 pub(crate) struct Pool {
     /// Those that no stream is using.
@@ -52,7 +56,8 @@ impl Cause for LostWorker {
 impl Pool {
     /// One worker for each core, unless `jobs` says otherwise.
     pub(crate) fn new(jobs: Option<NonZero<usize>>) -> Self {
-        let jobs = jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        let jobs = jobs.map_or_else(|| cores().min(jobs_that_fit(PROGRAMS_PER_JOB)).max(1), NonZero::get);
         Self { workers: (0..jobs).map(|_| Worker::default()).collect() }
     }
 
