@@ -97,7 +97,9 @@ fn java_s_garbage_does_not_pass_the_memory_limit_on_a_large_machine() {
     if !have(&["javac"]) {
         return;
     }
-    let sandbox = Sandbox::new().with_env("JAVA_TOOL_OPTIONS", "-XX:MaxRAM=64g");
+    let sandbox = Sandbox::new();
+    let run_flags = "['-XX:MaxRAM=64g', '-XX:+UseSerialGC', '-XX:NewRatio=6', '-XX:MinHeapFreeRatio=20']";
+    sandbox.write(".config/banrye/languages.toml", format!("[java]\nrun_flags = {run_flags}"));
     let churn = "int[][] live = new int[320][]; for (int i = 0; i < 20000; i++) live[i % 320] = new int[1 << 14]; System.out.println(live[0][0]);";
     sandbox.write(
         "Main.java",

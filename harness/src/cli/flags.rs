@@ -15,7 +15,9 @@ use crate::model::units::{parse_bytes, parse_duration, parse_time_limit};
 use crate::report::Invocation;
 use crate::run::Files;
 use crate::shrink::Budget;
+use crate::toolchain::Preprocessor;
 
+const FILES: &str = "Files in place of the standard streams";
 const SOLUTION: &str = "The solution";
 /// More than any machine has cores. Each job takes a thread and several processes.
 const MAX_JOBS: usize = 1024;
@@ -56,12 +58,6 @@ pub(super) struct JudgeFlags {
     /// Build C and C++ with sanitizers, and Rust with overflow checks
     #[arg(long, help_heading = SOLUTION)]
     sanitize: bool,
-    /// Also put the input in this file, for a program that reads one
-    #[arg(long, value_name = "NAME", value_parser = parse_file_name, help_heading = SOLUTION)]
-    input_file: Option<PathBuf>,
-    /// Take the output from this file, for a program that writes one
-    #[arg(long, value_name = "NAME", value_parser = parse_file_name, help_heading = SOLUTION)]
-    output_file: Option<PathBuf>,
     /// Start a new process for every case
     #[arg(long, help_heading = SOLUTION)]
     cold: bool,
@@ -90,6 +86,25 @@ pub(super) struct RoleFlags {
     /// words, caseless, lines, exact, float, or a tolerance such as float:1e-9
     #[arg(long, value_name = "WAY")]
     compare: Option<Comparison>,
+    /// Also put the input in this file, for a solution or a reference that reads one
+    #[arg(long, value_name = "NAME", value_parser = parse_file_name, help_heading = FILES)]
+    input_file: Option<PathBuf>,
+    /// Take the output from this file, for a solution or a reference that writes one
+    #[arg(long, value_name = "NAME", value_parser = parse_file_name, help_heading = FILES)]
+    output_file: Option<PathBuf>,
+    #[command(flatten)]
+    build: BuildFlags,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "For every C and C++ build")]
+pub(super) struct BuildFlags {
+    /// Also look for headers in this folder
+    #[arg(short = 'I', value_name = "DIR", value_parser = parse_folder)]
+    include_folders: Vec<PathBuf>,
+    /// Define this macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = parse_define)]
+    defines: Vec<String>,
 }
 
 #[derive(Args)]
@@ -110,11 +125,26 @@ impl ShrinkFlags {
     }
 }
 
+impl From<BuildFlags> for Overrides {
+    fn from(BuildFlags { include_folders, defines }: BuildFlags) -> Self {
+        Self { preprocessor: Preprocessor { include_folders, defines }, ..Self::default() }
+    }
+}
+
 impl From<RoleFlags> for Overrides {
-    fn from(
-        RoleFlags { reference, generator, generator_args, checker, validator, compare }: RoleFlags,
-    ) -> Self {
-        Self { reference, generator, generator_args, checker, validator, compare }
+    fn from(flags: RoleFlags) -> Self {
+        let RoleFlags { reference, generator, generator_args, checker, validator, compare, .. } = flags;
+        let files = Files { input: flags.input_file, output: flags.output_file };
+        Self {
+            reference,
+            generator,
+            generator_args,
+            checker,
+            validator,
+            compare,
+            files,
+            ..flags.build.into()
+        }
     }
 }
 
@@ -135,7 +165,6 @@ impl JudgeFlags {
                 stack_bytes: self.stack,
                 output_bytes: self.output_limit,
             },
-            files: Files { input: self.input_file.clone(), output: self.output_file.clone() },
             cold: self.cold,
             overrides: self.roles.clone().into(),
             corpus: self.corpus.clone(),
@@ -152,13 +181,20 @@ impl JudgeFlags {
             ("memory-limit", self.memory_limit.map(size_word)),
             ("stack", self.stack.map(size_word)),
             ("output-limit", self.output_limit.map(size_word)),
-            ("input-file", path(&self.input_file)),
-            ("output-file", path(&self.output_file)),
+            ("input-file", path(&overrides.files.input)),
+            ("output-file", path(&overrides.files.output)),
             ("gen-args", overrides.generator_args.clone()),
             ("compare", overrides.compare.map(|compare| compare.to_string())),
         ];
         let programs = overrides.programs().map(|(role, program)| (role.flag(), Some(program)));
         let mut flags: Vec<String> = settings.into_iter().chain(programs).flat_map(flag_words).collect();
+        let Preprocessor { include_folders, defines } = &overrides.preprocessor;
+        flags
+            .extend(include_folders.iter().flat_map(|folder| with_value("-I", folder.display().to_string())));
+        flags.extend(defines.iter().flat_map(|define| with_value("-D", define.clone())));
+        if self.cold {
+            flags.push("--cold".to_owned());
+        }
         if self.sanitize {
             flags.push("--sanitize".to_owned());
         }
@@ -167,7 +203,12 @@ impl JudgeFlags {
 }
 
 fn flag_words((flag, value): (&str, Option<String>)) -> Vec<String> {
-    value.map(|value| vec![format!("--{flag}"), value]).unwrap_or_default()
+    value.map(|value| with_value(&format!("--{flag}"), value)).unwrap_or_default()
+}
+
+/// A value that starts with a hyphen would be taken for a flag, if it stood alone.
+fn with_value(flag: &str, value: String) -> Vec<String> {
+    if value.starts_with('-') { vec![format!("{flag}={value}")] } else { vec![flag.to_owned(), value] }
 }
 
 fn size_word(bytes: u64) -> String {
@@ -184,6 +225,17 @@ fn parse_jobs(text: &str) -> std::result::Result<NonZero<usize>, &'static str> {
         .ok()
         .filter(|jobs: &NonZero<usize>| jobs.get() <= MAX_JOBS)
         .ok_or("expected a number from 1 to 1024")
+}
+
+fn parse_folder(text: &str) -> std::result::Result<PathBuf, &'static str> {
+    if Path::new(text).is_dir() { Ok(text.into()) } else { Err("there is no such folder") }
+}
+
+fn parse_define(text: &str) -> std::result::Result<String, &'static str> {
+    let name = text.split(['=', '(']).next().unwrap_or_default();
+    let is_name = name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    if is_name { Ok(text.to_owned()) } else { Err("expected a macro's name, as in -D LOCAL or -D MAX=100") }
 }
 
 /// `--html` is easily taken for a switch, and the word after it is then the user's source or input.

@@ -72,7 +72,13 @@ impl Builder<'_> {
 
     fn build(&mut self, role: Role, path: &Path) -> Result<Arc<Solver>> {
         let exact = self.role_limits.get(&role).copied().unwrap_or_default();
-        let recipe = Recipe { exact, ..Recipe::plain(ROLE_LIMITS, self.request.cold) };
+        let overrides = self.request.overrides;
+        let preprocessor = overrides.preprocessor.clone();
+        let mut recipe = Recipe { exact, preprocessor, ..Recipe::plain(ROLE_LIMITS, self.request.cold) };
+        if role == Role::Reference {
+            recipe.files = overrides.files.clone();
+            recipe.may_ignore_files = true;
+        }
         Ok(Solver::program(&path.display().to_string(), toolchain::file(path, &recipe, self.observer)?))
     }
 

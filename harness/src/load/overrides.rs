@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::model::comparison::Comparison;
 use crate::model::role::Role;
+use crate::run::Files;
+use crate::toolchain::Preprocessor;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Overrides {
@@ -13,6 +15,10 @@ pub(crate) struct Overrides {
     pub(crate) checker: Option<PathBuf>,
     pub(crate) validator: Option<PathBuf>,
     pub(crate) compare: Option<Comparison>,
+    /// For the solution and the reference.
+    pub(crate) files: Files,
+    /// For every program.
+    pub(crate) preprocessor: Preprocessor,
 }
 
 impl Overrides {

@@ -10,7 +10,7 @@ use crate::model::error::{Result, nearest};
 use crate::model::event::{Observer, Warning};
 use crate::model::limits::Exact;
 use crate::model::role::Role;
-use crate::run::{Files, Solver};
+use crate::run::Solver;
 use crate::store::Corpus;
 use crate::toolchain::{self, Recipe};
 
@@ -32,7 +32,6 @@ pub(crate) struct Setup {
     pub(crate) language: Option<String>,
     pub(crate) sanitize: bool,
     pub(crate) exact: Exact,
-    pub(crate) files: Files,
     pub(crate) cold: bool,
     pub(crate) overrides: Overrides,
     pub(crate) corpus: Option<PathBuf>,
@@ -82,7 +81,9 @@ impl Setup {
             sanitize: self.sanitize,
             limits: problem.limits,
             exact: self.exact,
-            files: self.files.clone(),
+            files: self.overrides.files.clone(),
+            may_ignore_files: false,
+            preprocessor: self.overrides.preprocessor.clone(),
             cold: self.cold,
         };
         let path = match solution {

@@ -1,28 +1,51 @@
 //! Runs a program in a new process, as a judge does.
 
+mod missing;
+
 use std::ffi::OsString;
 use std::sync::Arc;
+
+use missing::Missing;
 
 use super::solver::Runner;
 use super::{Fidelity, Job, Outcome, Program, Worker};
 use crate::model::error::Result;
-use crate::os::process::Request;
+use crate::model::limits::{Limits, MB};
+use crate::os::process::{End, Limit, Request};
+
+/// Room for the garbage of an untuned runtime. Its own flags still bound what the program keeps.
+const GARBAGE_BYTES: u64 = 2048 * MB;
 
 pub(super) struct NewProcess(pub(super) Arc<Program>);
 
 impl Runner for NewProcess {
     fn run(&self, worker: &mut Worker, job: Job) -> Result<Outcome> {
         let program = &self.0;
-        let arguments = job.arguments.iter().map(OsString::from);
-        let request = Request {
-            env: program.env.clone(),
-            folder: program.folder.clone(),
-            ..Request::new(program.words.iter().cloned().chain(arguments).collect(), job.limits)
-        };
+        let tuned = self.launch(worker, job, program.request(program.words.clone(), job.limits))?;
+        // A shorter limit is only a trial, and accuses nobody.
+        let is_too_slow = tuned.end == End::Over(Limit::Time) && job.limits.time >= program.limits.time;
+        let Some(untuned) = program.untuned.as_ref().filter(|_| is_too_slow) else { return Ok(tuned) };
+
+        let limits =
+            Limits { memory_bytes: job.limits.memory_bytes.saturating_add(GARBAGE_BYTES), ..job.limits };
+        let request = Request { env: untuned.env.clone(), ..program.request(untuned.words.clone(), limits) };
+        // Its own peak is mostly garbage.
+        Ok(Outcome { peak_bytes: tuned.peak_bytes, ..self.launch(worker, job, request)? })
+    }
+}
+
+impl NewProcess {
+    fn launch(&self, worker: &mut Worker, job: Job, mut request: Request) -> Result<Outcome> {
+        let program = &self.0;
+        request.words.extend(job.arguments.iter().map(OsString::from));
         let heartbeat = Arc::clone(&worker.heartbeat);
         let spawner = worker.spawner()?;
         program.feed(spawner, job.input)?;
         let usage = spawner.run(request, || heartbeat.is_cancelled())?;
-        program.collect(spawner, usage, Fidelity::Exact)
+        let outcome = program.collect(spawner, usage, Fidelity::Exact)?;
+        match Missing::shown_by(&outcome, &program.name) {
+            Some(missing) => Err(missing.into()),
+            None => Ok(outcome),
+        }
     }
 }

@@ -1,12 +1,12 @@
 //! A built program: how to start it, and how it gets its input and gives its output.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Fidelity, Outcome, WarmCommand};
 use crate::model::error::{Result, cannot_write};
 use crate::model::limits::Limits;
-use crate::os::process::{End, Spawner, Usage};
+use crate::os::process::{End, Request, Spawner, Usage};
 use crate::store::read_at_most;
 
 /// What is kept of the output of a program that did not end well.
@@ -20,8 +20,14 @@ pub(crate) struct Files {
 }
 
 pub(crate) struct Program {
+    /// Its path or its command line, as the user wrote it.
+    pub(crate) name: String,
     pub(crate) words: Vec<OsString>,
     pub(crate) env: Vec<(String, OsString)>,
+    /// The user's variables that it does not inherit.
+    pub(crate) removed_env: Vec<String>,
+    /// How it starts without the settings by which we save memory, if there are any.
+    pub(super) untuned: Option<Untuned>,
     /// Where it runs, if not in a scratch folder.
     pub(crate) folder: Option<PathBuf>,
     /// Of its content, and of nothing that differs between machines.
@@ -30,11 +36,22 @@ pub(crate) struct Program {
     pub(crate) needed_files: Vec<PathBuf>,
     pub(crate) limits: Limits,
     pub(crate) files: Files,
+    /// Whether standard output is its answer when its output file stays empty.
+    pub(crate) may_ignore_files: bool,
+    /// Another file that holds the input, since the source names it as its standard input.
+    pub(crate) stdin_file: Option<PathBuf>,
+    /// The names and contents of files that are put in its working folder before each run.
+    pub(crate) staged: Vec<(PathBuf, Vec<u8>)>,
     pub(crate) warm: Option<WarmCommand>,
     /// Missing for an executable and for a command line.
     pub(crate) source: Option<SourceFacts>,
     /// Whether the user gave it as a command line, and not as a file.
     pub(crate) is_command: bool,
+}
+
+pub(super) struct Untuned {
+    pub(super) words: Vec<OsString>,
+    pub(super) env: Vec<(String, OsString)>,
 }
 
 /// What is known of a program that was built from a source.
@@ -69,30 +86,54 @@ impl SourceFacts {
 }
 
 impl Program {
-    pub(crate) fn new(words: Vec<OsString>, hash: String, limits: Limits, files: Files) -> Self {
+    pub(crate) fn new(name: &str, words: Vec<OsString>, hash: String, limits: Limits, files: Files) -> Self {
         Self {
+            name: name.to_owned(),
             words,
             env: Vec::new(),
+            removed_env: Vec::new(),
+            untuned: None,
             folder: None,
             hash,
             needed_files: Vec::new(),
             limits,
             files,
+            may_ignore_files: false,
+            stdin_file: None,
+            staged: Vec::new(),
             warm: None,
             source: None,
             is_command: false,
         }
     }
 
+    /// Sets the command and the variables with which a time limit is confirmed.
+    pub(crate) fn set_untuned(&mut self, words: Vec<OsString>, env: Vec<(String, OsString)>) {
+        let differs = words != self.words || env != self.env;
+        self.untuned = differs.then_some(Untuned { words, env });
+    }
+
+    /// A request to start `words` with this program's variables, in its folder.
+    pub(super) fn request(&self, words: Vec<OsString>, limits: Limits) -> Request {
+        Request {
+            env: self.env.clone(),
+            removed_env: self.removed_env.clone(),
+            folder: self.folder.clone(),
+            ..Request::new(words, limits)
+        }
+    }
+
     /// Puts the input on standard input and in the program's own file, and empties its output file.
     pub(super) fn feed(&self, spawner: &mut Spawner, input: &[u8]) -> Result<()> {
         spawner.reset(input)?;
-        for (name, content) in [(&self.files.input, input), (&self.files.output, &[])] {
+        for (name, content) in &self.staged {
+            put(&spawner.folder().join(name), content)?;
+        }
+        for (name, content) in
+            [(&self.stdin_file, input), (&self.files.input, input), (&self.files.output, &[])]
+        {
             let Some(name) = name else { continue };
-            let path = spawner.folder().join(name);
-            let folder = path.parent().unwrap_or(spawner.folder());
-            std::fs::create_dir_all(folder).map_err(|error| cannot_write(&path, error))?;
-            std::fs::write(&path, content).map_err(|error| cannot_write(&path, error))?;
+            put(&spawner.folder().join(name), content)?;
         }
         Ok(())
     }
@@ -100,10 +141,15 @@ impl Program {
     pub(super) fn collect(&self, spawner: &Spawner, usage: Usage, fidelity: Fidelity) -> Result<Outcome> {
         let Usage { end, cpu, peak_bytes } = usage;
         let most = if matches!(end, End::Exited(_)) { self.limits.output_bytes } else { BROKEN_OUTPUT_BYTES };
-        let stdout = match &self.files.output {
-            // A file that is missing or too large is an empty answer.
-            Some(name) => read_at_most(&spawner.folder().join(name), most).unwrap_or_default(),
-            None => spawner.stdout(most)?,
+        // A file that is missing or too large is an empty answer.
+        let written = self
+            .files
+            .output
+            .as_ref()
+            .map(|name| read_at_most(&spawner.folder().join(name), most).unwrap_or_default());
+        let stdout = match written {
+            Some(answer) if !(answer.is_empty() && self.may_ignore_files) => answer,
+            _ => spawner.stdout(most)?,
         };
         let mut outcome = Outcome { stdout, cpu, peak_bytes, fidelity, ..Outcome::ended(end) };
         // Nobody is accused on a warm outcome, so what only a finding shows is not worth reading.
@@ -113,4 +159,11 @@ impl Program {
         }
         Ok(outcome)
     }
+}
+
+fn put(path: &Path, content: &[u8]) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    std::fs::create_dir_all(folder)
+        .and_then(|()| std::fs::write(path, content))
+        .map_err(|error| cannot_write(path, error))
 }

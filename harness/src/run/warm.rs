@@ -13,7 +13,7 @@ use super::worker::Heartbeat;
 use super::{Fidelity, Job, Program, Worker};
 use crate::model::error::{Interrupted, Result};
 use crate::model::event::Fallback;
-use crate::os::process::{End, Request, Server, ServerState, Usage};
+use crate::os::process::{End, Server, ServerState, Usage};
 
 /// A larger input could earn a verdict on time or memory, and gains little from a warm start.
 const MAX_INPUT_BYTES: usize = 32 << 10;
@@ -83,10 +83,7 @@ impl WarmProcess {
     }
 
     fn start(&self, heartbeat: &Heartbeat) -> Result<std::result::Result<Session, Fallback>> {
-        let server = Server::start(Request {
-            env: self.program.env.clone(),
-            ..Request::new(self.words.clone(), self.program.limits)
-        })?;
+        let server = Server::start(self.program.request(self.words.clone(), self.program.limits))?;
         let mut session = Session { server, served: 0 };
         Ok(match session.await_reply(START_UP_PATIENCE, heartbeat)? {
             Reply::Ran(_) => Ok(session),

@@ -1,5 +1,6 @@
-//! The build cache: folders that are named by a digest, appear whole, and never change.
+//! The build cache: folders that are named by a digest, appear whole, and are checked before each use.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -7,10 +8,13 @@ use std::time::{Duration, SystemTime};
 use etcetera::BaseStrategy;
 use tempfile::TempDir;
 
+use crate::model::digest;
 use crate::model::error::{Result, cannot_write};
-use crate::os;
+use crate::{os, store};
 
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
+/// In each entry: what its files were when it was published.
+const SEAL: &str = "seal.json";
 
 pub(super) struct Cache(PathBuf);
 
@@ -31,13 +35,22 @@ impl Cache {
         Ok(Self(builds))
     }
 
-    pub(super) fn path(&self, name: &str) -> PathBuf {
-        self.0.join(name)
+    /// The entry, if it exists and is undamaged.
+    pub(super) fn get(&self, name: &str) -> Option<PathBuf> {
+        self.mark_used(name).filter(|path| is_intact(path))
     }
 
-    /// The entry, marked as used, if it exists.
-    pub(super) fn get(&self, name: &str) -> Option<PathBuf> {
-        let path = self.path(name);
+    /// A loose file, which its reader must check.
+    pub(super) fn read(&self, name: &str) -> Option<Vec<u8>> {
+        fs::read(self.mark_used(name)?).ok()
+    }
+
+    pub(super) fn write(&self, name: &str, content: &[u8]) -> Result<()> {
+        store::write(&self.0.join(name), content)
+    }
+
+    fn mark_used(&self, name: &str) -> Option<PathBuf> {
+        let path = self.0.join(name);
         // Failing to mark it only means an earlier rebuild.
         let _ = File::open(&path).ok()?.set_modified(SystemTime::now());
         Some(path)
@@ -54,9 +67,16 @@ impl Cache {
 
     /// If another process has published the same entry meanwhile, that one serves as well.
     pub(super) fn publish(&self, draft: TempDir, name: &str) -> Result<PathBuf> {
-        let path = self.path(name);
+        seal(draft.path())?;
+        let path = self.0.join(name);
+        if fs::rename(draft.path(), &path).is_ok() || is_intact(&path) {
+            return Ok(path);
+        }
+        // The damaged entry leaves in one step, and is removed with this folder.
+        let bin = self.draft()?;
+        let _ = fs::rename(&path, bin.path().join(name));
         match fs::rename(draft.path(), &path) {
-            Err(error) if !path.is_dir() => Err(cannot_write(&path, error)),
+            Err(error) if !is_intact(&path) => Err(cannot_write(&path, error)),
             _ => Ok(path),
         }
     }
@@ -78,6 +98,40 @@ impl Cache {
             let _ = fs::remove_dir_all(&path).or_else(|_| fs::remove_file(&path));
         }
     }
+}
+
+fn seal(folder: &Path) -> Result<()> {
+    let mut states = BTreeMap::new();
+    for path in files_below(folder) {
+        states.insert(path.strip_prefix(folder).unwrap_or(&path).to_owned(), state_of(&path));
+    }
+    let text = serde_json::to_vec(&states).map_err(|error| cannot_write(folder, error))?;
+    store::write(&folder.join(SEAL), &text)
+}
+
+fn is_intact(folder: &Path) -> bool {
+    let text = fs::read(folder.join(SEAL)).unwrap_or_default();
+    let states: BTreeMap<PathBuf, Option<String>> = serde_json::from_slice(&text).unwrap_or_default();
+    !states.is_empty() && states.iter().all(|(name, state)| state_of(&folder.join(name)) == *state)
+}
+
+fn state_of(path: &Path) -> Option<String> {
+    let kind = if os::files::is_executable(path) { "executable" } else { "plain" };
+    Some(format!("{kind} {}", digest::of(&fs::read(path).ok()?)))
+}
+
+/// In order, and without following links to folders.
+pub(super) fn files_below(folder: &Path) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            files.extend(files_below(&entry.path()));
+        } else {
+            files.push(entry.path());
+        }
+    }
+    files.sort();
+    files
 }
 
 /// For a machine without a writable home. Programs are run from here, so it must be this user's own.

@@ -1,35 +1,41 @@
-//! Compiles one source, unless the cache has it for this content, these flags and this compiler.
+//! Compiles one source, unless the cache has a build of it and nothing that this build read has changed.
 
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::SystemTime;
 
 use super::cache::Cache;
+use super::dependencies::Dependencies;
+use super::headers::{self, MIRROR};
 use super::languages::{Language, WarmKind};
 use super::template::Values;
-use super::{BuildError, Source, java};
-use crate::model::error::Result;
+use super::tool::{self, Report};
+use super::{BuildError, Preprocessor, Source, advice, java};
+use crate::model::error::{Result, cannot_write};
 use crate::model::event::{Note, Observer};
-use crate::model::limits::{Limits, MB};
 use crate::model::{digest, show};
-use crate::os::process::{End, Request, Spawner};
-use crate::os::signals;
 use crate::store;
 
-/// Wide enough for the heaviest templates, and still an end to one that never stops.
-const COMPILER_LIMITS: Limits = Limits {
-    time: Duration::from_secs(120),
-    memory_bytes: 4096 * MB,
-    stack_bytes: 64 * MB,
-    output_bytes: 1024 * MB,
-};
 /// About a screen of a compiler's messages.
 const MESSAGE_ROWS: usize = 40;
 const MESSAGE_WIDTH: usize = 300;
 const OUTPUT: &str = "program";
+const RULE: &str = "deps.d";
 /// Left in a build that is linked with the native warm runner.
 const HOOK_MARK: &str = "warm";
+
+/// What is to be built.
+#[derive(Clone, Copy)]
+pub(super) struct Order<'a> {
+    pub(super) source: &'a Source,
+    pub(super) language: &'a Language,
+    pub(super) tools: &'a Values,
+    pub(super) sanitize: bool,
+    pub(super) preprocessor: &'a Preprocessor,
+    /// The user's files that the source loads, as far as they are known before a build.
+    pub(super) modules: &'a [PathBuf],
+}
 
 pub(super) struct Built {
     folder: PathBuf,
@@ -41,6 +47,8 @@ pub(super) struct Built {
     pub(super) has_hook: bool,
     /// Of the source and the files that it includes, and of nothing that differs between machines.
     pub(super) hash: String,
+    /// The user's files that the compiler read.
+    pub(super) included: Vec<PathBuf>,
 }
 
 impl Built {
@@ -53,45 +61,37 @@ impl Built {
 
 /// One source with everything that decides what its build gives.
 struct Compilation<'a> {
-    source: &'a Source,
-    language: &'a Language,
+    order: Order<'a>,
     /// The name of the clean copy in the build's folder.
     copy: String,
     /// What the compiler is given: the copy, or the original.
     compiled: PathBuf,
+    /// Whether the source's folder is searched. If not, copies of a source share one build.
+    searches_its_folder: bool,
     values: Values,
 }
 
 /// `hook` is the native warm runner to link with, or empty.
-pub(super) fn compile(
-    source: &Source,
-    language: &Language,
-    tools: &Values,
-    sanitize: bool,
-    hook: Vec<OsString>,
-    observer: &mut dyn Observer,
-) -> Result<Built> {
+pub(super) fn compile(order: Order, hook: Vec<OsString>, observer: &mut dyn Observer) -> Result<Built> {
+    let Order { source, language, .. } = order;
     let (copy, main_class) = names(source, language);
-    let in_place = source.is_plain && source.needs_its_place();
+    let in_place = source.is_plain && source.needs_its_place(order.modules);
     let compiled: PathBuf = if in_place { source.path.clone() } else { copy.clone().into() };
-    let mut flags = language.flags.clone();
-    if sanitize {
-        flags.retain(|flag| flag != "-static");
-        flags.extend(language.sanitize.iter().cloned());
-    }
-    // Where the folder does not matter, leaving it out lets copies of a source share one build.
-    let include_folder = if source.includes_headers() || in_place { &source.folder } else { Path::new(".") };
-    let mut values = tools.clone();
-    values.set("flags", flags);
+    let has_other_folders =
+        !order.preprocessor.include_folders.is_empty() || !language.variables.searched_folders().is_empty();
+    let searches_its_folder = in_place || has_other_folders || source.includes_headers();
+    let mut values = order.tools.clone();
+    values.set("flags", flags(order)?);
     values.set("dialect", &language.dialects);
     values.set("warm", hook);
     values.set("source", [&compiled]);
     values.set("output", [OUTPUT]);
     values.set("main", &main_class);
-    values.set("folder", [include_folder]);
+    values.set("folder", [if searches_its_folder { &source.folder } else { Path::new(".") }]);
+    values.set("beside", [MIRROR]);
 
-    let mut compilation = Compilation { source, language, copy, compiled, values };
-    let (folder, hash) = compilation.find_or_build(observer)?;
+    let compilation = Compilation { order, copy, compiled, searches_its_folder, values };
+    let (folder, dependencies) = compilation.find_or_build(observer)?;
     if main_class.is_none() && is_java(language) {
         return Err(BuildError::NoMainMethod(source.name.clone()).into());
     }
@@ -101,80 +101,172 @@ pub(super) fn compile(
         has_hook: folder.join(HOOK_MARK).exists(),
         folder,
         main_class,
-        hash,
+        hash: dependencies.hash(&source.text),
+        included: dependencies.own,
     })
 }
 
+fn flags(Order { language, sanitize, preprocessor, .. }: Order) -> Result<Vec<OsString>> {
+    let mut flags: Vec<OsString> = language.flags.iter().map(OsString::from).collect();
+    if sanitize {
+        flags.retain(|flag| flag != "-static");
+        flags.extend(language.sanitize.iter().map(OsString::from));
+    }
+    flags.extend(preprocessor.flags()?);
+    Ok(flags)
+}
+
 impl Compilation<'_> {
-    /// The build's folder in the cache, and the digest of the source with its includes.
-    fn find_or_build(&mut self, observer: &mut dyn Observer) -> Result<(PathBuf, String)> {
+    /// The build's folder in the cache, and what it was made from.
+    fn find_or_build(&self, observer: &mut dyn Observer) -> Result<(PathBuf, Dependencies)> {
+        let source = self.order.source;
         let cache = Cache::open()?;
         let key = self.key()?;
-        let entry = |hash: &str| digest::of_parts([&key, hash]);
-        // Which files a source includes is known only after a build, so that list is kept beside the builds.
-        let list_name = format!("{key}.includes");
-        let listed = cache.get(&list_name).and_then(|path| fs::read_to_string(path).ok()).unwrap_or_default();
-        let hash = hash_with_includes(self.source, &listed);
-        if let Some(folder) = cache.get(&entry(&hash)) {
-            return Ok((folder, hash));
+        // The list is part of the name, so a damaged list leads to no build.
+        let entry = |list: &[u8], dependencies: &Dependencies| {
+            let state = [dependencies.hash(&source.text), dependencies.surroundings()].concat();
+            digest::of_parts([key.as_bytes(), list, state.as_bytes()])
+        };
+        // What a build reads is known only afterwards, so that list is kept beside the builds.
+        let list_name = format!("{key}.read");
+        if let Some(list) = cache.read(&list_name)
+            && let Ok(dependencies) = serde_json::from_slice(&list)
+            && let Some(folder) = cache.get(&entry(&list, &dependencies))
+        {
+            return Ok((folder, dependencies));
         }
-        observer.note(Note::Building { source: &self.source.name });
+        observer.note(Note::Building { source: &source.name });
         let draft = cache.draft()?;
-        self.build_in(draft.path())?;
-        let listed = includes(&fs::read_to_string(draft.path().join("deps.d")).unwrap_or_default());
-        store::write(&cache.path(&list_name), listed.as_bytes())?;
-        let hash = hash_with_includes(self.source, &listed);
-        Ok((cache.publish(draft, &entry(&hash))?, hash))
+        let start = SystemTime::now();
+        let dependencies = self.build_in(draft.path())?;
+        let list = serde_json::to_vec(&dependencies).map_err(|error| cannot_write(draft.path(), error))?;
+        cache.write(&list_name, &list)?;
+        let mut name = entry(&list, &dependencies);
+        if dependencies.changed_since(start) {
+            // It serves this run, and no other finds it.
+            name = digest::of_parts([name, format!("{start:?}")]);
+        }
+        Ok((cache.publish(draft, &name)?, dependencies))
     }
 
-    /// A digest of the command, the compiler and the source.
+    /// A digest of the command, the compiler, its variables, the source and its modules.
     fn key(&self) -> Result<String> {
-        let command = self.values.expand(&self.language.build)?;
-        let words = command.iter().chain(self.values.get("tools")).map(|word| word.as_encoded_bytes());
-        Ok(digest::of_parts(words.chain([self.copy.as_bytes(), self.source.text.as_bytes()])))
+        let Order { source, language, modules, .. } = self.order;
+        let mut words = self.values.expand(&language.build)?;
+        words.extend_from_slice(self.values.get("tools"));
+        for (name, value) in
+            language.variables.of_a_build().into_iter().chain(language.own_variables(&self.values)?)
+        {
+            words.extend([name.into(), value]);
+        }
+        words.extend(modules.iter().map(|path| digest::of(&fs::read(path).unwrap_or_default()).into()));
+        let words = words.iter().map(|word| word.as_encoded_bytes());
+        Ok(digest::of_parts(words.chain([self.copy.as_bytes(), source.text.as_bytes()])))
     }
 
-    /// Tries each dialect. If none builds, the error has the messages of the one with the fewest.
-    fn build_in(&mut self, folder: &Path) -> Result<()> {
-        store::write(&folder.join(&self.copy), self.source.text.as_bytes())?;
+    fn build_in(&self, folder: &Path) -> Result<Dependencies> {
+        let Order { source, language, .. } = self.order;
+        store::write(&folder.join(&self.copy), source.text.as_bytes())?;
+        let mirror = folder.join(MIRROR);
+        let has_mirror = self.searches_its_folder && language.has_preprocessor();
+        if has_mirror {
+            headers::make_mirror(&source.folder, &mirror)?;
+        }
+        let report = self.try_dialects(folder)?;
+        if has_mirror {
+            fs::remove_dir_all(&mirror).map_err(|error| cannot_write(&mirror, error))?;
+        }
+        self.dependencies(folder, report)
+    }
+
+    fn dependencies(&self, folder: &Path, report: Report) -> Result<Dependencies> {
+        let Order { source, language, .. } = self.order;
+        let rule = String::from_utf8_lossy(&fs::read(folder.join(RULE)).unwrap_or_default()).into_owned();
+        if !language.has_preprocessor() {
+            return Ok(Dependencies::of_rule(&rule, &source.folder, &[]));
+        }
+        let mut dependencies = Dependencies::of_rule(&rule, &source.folder, &self.system_folders(folder)?);
+        let request =
+            tool::request(self.values.expand(&language.search_path)?, language, &self.values, folder)?;
+        let mut searched = headers::listed_folders(&tool::run(request)?.messages);
+        if self.searches_its_folder {
+            searched.push(source.folder.clone());
+        }
+        dependencies.watch_search_path(&searched, &source.text);
+        let is_hook = |path: &PathBuf| self.values.get("warm").iter().any(|hook| hook == path);
+        dependencies
+            .installed
+            .extend(report.linked.into_iter().filter(|path| path.is_file() && !is_hook(path)));
+        Ok(dependencies)
+    }
+
+    /// Where the compiler looks for headers when no flag or variable adds to that.
+    fn system_folders(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let language = self.order.language;
+        let mut values = self.values.clone();
+        values.clear("flags");
+        let mut request = tool::request(values.expand(&language.search_path)?, language, &values, folder)?;
+        request.env.retain(|(name, _)| !language.variables.paths.contains(name));
+        request.removed_env.extend(language.variables.paths.iter().cloned());
+        Ok(headers::listed_folders(&tool::run(request)?.messages))
+    }
+
+    /// If no dialect builds, the error has the messages of the one with the fewest.
+    fn try_dialects(&self, folder: &Path) -> Result<Report> {
+        let Order { source, language, .. } = self.order;
         let mut refusals: Vec<String> = Vec::new();
-        for index in 0..self.language.dialects.len().max(1) {
-            self.values.set("dialect", self.language.dialects.get(index));
-            match self.try_dialect(folder)? {
-                Some(messages) => refusals.push(messages),
-                None if self.values.get("warm").is_empty() => return Ok(()),
-                None => return store::write(&folder.join(HOOK_MARK), b""),
+        for index in 0..language.dialects.len().max(1) {
+            let report = self.try_dialect(language.dialects.get(index), folder)?;
+            if !report.has_failed {
+                return Ok(report);
             }
+            refusals.push(report.messages);
         }
         let fewest = refusals.into_iter().min_by_key(|messages| messages.matches("error").count());
-        let name = self.source.name.clone();
+        let name = source.name.clone();
         let messages = fewest.unwrap_or_default().replace(&*self.compiled.to_string_lossy(), &name);
+        let messages = messages.replace(MIRROR, &source.folder.to_string_lossy());
+        let advice = if is_java(language) && java::layout(&source.text).is_compact {
+            Some("A source with methods outside any class needs Java 25 or later".to_owned())
+        } else {
+            advice::for_refusal(Path::new(&name), &messages)
+        };
         let messages = show::excerpt(&messages, MESSAGE_ROWS, MESSAGE_WIDTH);
-        Err(BuildError::DoesNotCompile { name, messages }.into())
+        Err(BuildError::DoesNotCompile { name, messages, advice }.into())
     }
 
-    /// Gives up static linking and the warm runner where they are what fails. Gives the messages if it still does.
-    fn try_dialect(&mut self, folder: &Path) -> Result<Option<String>> {
-        let values = &mut self.values;
+    /// Gives up static linking and the warm runner where they may be what fails.
+    fn try_dialect(&self, dialect: Option<&String>, folder: &Path) -> Result<Report> {
+        let language = self.order.language;
+        let mut values = self.values.clone();
+        values.set("dialect", dialect);
         loop {
-            let command = values.expand(&self.language.build)?;
-            let Some(messages) = run_tool(command, self.language.environment(values)?, folder)? else {
-                return Ok(None);
-            };
+            let report =
+                tool::run(tool::request(values.expand(&language.build)?, language, &values, folder)?)?;
+            let hook = values.get("warm");
+            if !report.has_failed {
+                if !hook.is_empty() {
+                    store::write(&folder.join(HOOK_MARK), b"")?;
+                }
+                return Ok(report);
+            }
             let mut flags = values.get("flags").to_vec();
-            if messages.contains("cannot find -l") && flags.iter().any(|flag| flag == "-static") {
+            // A linker's words vary with the language, but not its name or a library's flag.
+            let reached_linker = !report.linked.is_empty()
+                || ["collect2", "ld:", " -l"].iter().any(|sign| report.messages.contains(sign));
+            if hook.iter().any(|hook| report.messages.contains(&*hook.to_string_lossy())) {
+                values.clear("warm");
+            } else if reached_linker && flags.iter().any(|flag| flag == "-static") {
                 flags.retain(|flag| flag != "-static");
                 values.set("flags", flags);
-            } else if values.get("warm").iter().any(|hook| messages.contains(&*hook.to_string_lossy())) {
-                values.clear("warm");
             } else {
-                return Ok(Some(messages));
+                return Ok(report);
             }
         }
     }
 }
 
-fn is_java(language: &Language) -> bool {
+pub(super) fn is_java(language: &Language) -> bool {
     language.warm == Some(WarmKind::Java)
 }
 
@@ -188,41 +280,4 @@ fn names(source: &Source, language: &Language) -> (String, Option<String>) {
     let known = language.extensions.iter().map(String::as_str).find(|&known| Some(known) == own);
     let extension = known.or(language.extensions.first().map(String::as_str)).or(own).unwrap_or("txt");
     (format!("banrye_main.{extension}"), None)
-}
-
-/// Runs a compiler under limits, so that it too is gone when the harness is. Gives its messages if it fails.
-pub(super) fn run_tool(
-    words: Vec<OsString>,
-    env: Vec<(String, OsString)>,
-    folder: &Path,
-) -> Result<Option<String>> {
-    if words.is_empty() {
-        return Ok(None);
-    }
-    let mut spawner = Spawner::new()?;
-    let request = Request { env, folder: Some(folder.to_owned()), ..Request::new(words, COMPILER_LIMITS) };
-    let mut messages = match spawner.run(request, signals::interrupted)?.end {
-        End::Exited(0) => return Ok(None),
-        End::Over(_) => b"the compiler exceeded its limit of 120 s or 4 GB\n".to_vec(),
-        _ => Vec::new(),
-    };
-    messages.extend(spawner.stderr()?.into_iter().chain(spawner.stdout(MB)?));
-    Ok(Some(String::from_utf8_lossy(&messages).into_owned()))
-}
-
-/// The absolute paths in a makefile rule's first line, one to a line.
-fn includes(rule: &str) -> String {
-    let rule = rule.replace("\\\n", " ").replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
-    let prerequisites =
-        rule.lines().next().and_then(|line| line.split_once(": ")).map_or("", |(_, paths)| paths);
-    prerequisites
-        .split(' ')
-        .filter(|path| path.starts_with('/'))
-        .map(|path| path.replace('\0', " ") + "\n")
-        .collect()
-}
-
-fn hash_with_includes(source: &Source, includes: &str) -> String {
-    let contents = includes.lines().map(|path| fs::read(path).unwrap_or_else(|_| b"missing".to_vec()));
-    digest::of_parts([source.text.as_bytes().to_vec()].into_iter().chain(contents))
 }

@@ -8,11 +8,12 @@ use crate::model::error::{Cause, Class};
 pub(super) enum BuildError {
     #[error("{} is not a file", .0.display())]
     NotAFile(PathBuf),
-    #[error(
-        "{} is neither executable nor in a known language ({}); name its language with --lang",
-        .path.display(), .extensions.join(" ")
-    )]
-    NotAProgram { path: PathBuf, extensions: Vec<String> },
+    #[error("{} is neither executable nor in a known language ({}); {advice}", .path.display(), .extensions.join(" "))]
+    NotAProgram { path: PathBuf, extensions: Vec<String>, advice: String },
+    #[error("{} is a Cargo project, and banrye builds single sources; {advice}", .path.display())]
+    CargoProject { path: PathBuf, advice: String },
+    #[error("-I: there is no folder {}", .0.display())]
+    NoIncludeFolder(PathBuf),
     #[error("{0} is in no known language")]
     UnknownLanguage(String),
     #[error(
@@ -24,9 +25,12 @@ pub(super) enum BuildError {
     UnknownPlaceholder { name: String, word: String },
     #[error("the built-in language table: {0}")]
     BuiltInTable(String),
-    #[error("{name} does not compile:\n{messages}")]
-    DoesNotCompile { name: String, messages: String },
-    #[error("{0} has no `public static void main(String[] args)`")]
+    #[error(
+        "{name} does not compile:\n{messages}{}",
+        .advice.as_ref().map(|advice| format!("\n{advice}")).unwrap_or_default()
+    )]
+    DoesNotCompile { name: String, messages: String, advice: Option<String> },
+    #[error("{0} has no `public static void main(String[] args)`, and no other `void main`")]
     NoMainMethod(String),
     #[error("--sanitize needs a source file, since it changes the build")]
     SanitizeNeedsSource,
@@ -46,6 +50,10 @@ pub(super) enum BuildError {
     RunnerDoesNotBuild(String),
     #[error("it does not link with the runner")]
     RunnerDoesNotLink,
+    #[error("it opens files beside its source")]
+    RunnerCannotStage,
+    #[error("it uses classes from CLASSPATH")]
+    RunnerHasNoClassPath,
 }
 
 impl Cause for BuildError {

@@ -1,11 +1,12 @@
 //! Builds a source file, and works out the command, the variables and the limits that it runs with.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
-use super::compile::{self, Built};
-use super::languages::{Language, WarmKind};
+use super::compile::{self, Built, Order, is_java};
+use super::languages::{Language, Tuning, WarmKind};
 use super::template::Values;
-use super::{BuildError, Recipe, Source, runners};
+use super::{BuildError, Preprocessor, Recipe, Source, java, modules, runners, staging};
 use crate::model::digest;
 use crate::model::error::Result;
 use crate::model::event::{Note, Observer, Warning};
@@ -22,6 +23,10 @@ const JVM_OWN_MB: u64 = 48;
 /// The least heap, and the least first heap, with which a JVM starts.
 const JVM_LEAST_HEAP_MB: u64 = 8;
 const JVM_LEAST_FIRST_HEAP_MB: u64 = 4;
+/// The young generation's share of the heap, as `-XX:NewRatio=6` sets it.
+const JVM_YOUNG_DIVISOR: u64 = 7;
+/// The young generation of a judge's first heap of 1 GB. Each collection of it scans the whole stack.
+const JVM_JUDGE_S_YOUNG_MB: u64 = 341;
 /// The stacks that a JVM takes.
 const JVM_LEAST_STACK_KB: u64 = 256;
 const JVM_MOST_STACK_KB: u64 = 1 << 20;
@@ -43,22 +48,52 @@ pub(super) fn build(
     let usual = recipe.limits.with_bonus(language.bonus);
     let limits = recipe.exact.over(if sanitize { usual.with_bonus(SANITIZER_BONUS) } else { usual });
 
-    let mut values = language.tools()?;
-    let (built, runner) = compile_with_runner(source, language, &values, sanitize, recipe.cold, observer)?;
+    let tools = language.tools()?;
+    let modules = modules_of(source, language);
+    let none = Preprocessor::default();
+    let preprocessor = if language.has_preprocessor() { &recipe.preprocessor } else { &none };
+    let order = Order { source, language, tools: &tools, sanitize, preprocessor, modules: &modules };
+    let (built, mut runner) = compile_with_runner(order, recipe.cold, observer)?;
+    let mut values = tools.clone();
     built.describe(&mut values);
     values.set("folder", [&source.folder]);
     values.set("run_flags", &language.run_flags);
     values.clear("warm");
     describe_limits(limits, &mut values);
+    let mut rule_out_runner =
+        |cause: BuildError| runner = runner.take().map(|runner| runner.and(Err(cause.into())));
 
-    let neighbours = source.neighbours().into_iter().map(|path| std::fs::read(path).unwrap_or_default());
-    let hash = digest::of_parts([built.hash.clone().into_bytes()].into_iter().chain(neighbours));
     let input = recipe.files.input.clone().or_else(|| source.relative_stdin());
     let files = Files { input, ..recipe.files.clone() };
-    let mut program = Program::new(values.expand(&language.run)?, hash, limits, files);
-    program.needed_files = [vec![source.path.clone()], source.neighbours()].concat();
-    program.env = environment(source, language, &values, sanitize)?;
-    program.source = Some(facts(source, language, built, sanitize));
+    let mut program = Program::new(&source.name, Vec::new(), hash(order, &built), limits, files);
+    program.may_ignore_files = recipe.may_ignore_files;
+    program.stdin_file = source.relative_stdin().filter(|_| recipe.files.input.is_some());
+    program.removed_env = language.variables.to_remove();
+
+    let is_script = language.run.iter().any(|word| word.contains("{source}"));
+    let text = staging::text_that_asks_its_place(source, &modules).filter(|_| is_script);
+    let data = text.as_ref().map(|text| data_files(source, text, &recipe.files)).unwrap_or_default();
+    if text.is_some() && recipe.files != Files::default() {
+        program.staged = staging::copies(source, &[&modules[..], &data].concat())?;
+        values.set("source", [staging::place_of(source)]);
+        rule_out_runner(BuildError::RunnerCannotStage);
+    }
+    let mut class_path = values.get("output").iter().map(PathBuf::from).collect::<Vec<PathBuf>>();
+    if is_java(language) && !modules.is_empty() {
+        class_path.extend(language.variables.searched_folders());
+        rule_out_runner(BuildError::RunnerHasNoClassPath);
+    }
+    values.set("class_path", std::env::join_paths(class_path));
+
+    (program.words, program.env) = launch(order, &language.tuned, &mut values)?;
+    let (words, env) = launch(order, &language.untuned, &mut values.clone())?;
+    program.set_untuned(words, env);
+    for path in [&source.path].into_iter().chain(&built.included).chain(&modules).chain(&data) {
+        if !program.needed_files.contains(path) {
+            program.needed_files.push(path.clone());
+        }
+    }
+    program.source = Some(facts(order, built));
     match runner {
         Some(Ok(words)) => {
             values.set("warm", words);
@@ -72,18 +107,47 @@ pub(super) fn build(
     Ok(program)
 }
 
+fn modules_of(source: &Source, language: &Language) -> Vec<PathBuf> {
+    let searched = language.variables.searched_folders();
+    if is_java(language) {
+        modules::on_class_path(source, &java::layout(&source.text).classes, &searched)
+    } else {
+        modules::imported(source, &searched)
+    }
+}
+
+/// The files beside a script that it names, other than those that banrye stands in for.
+fn data_files(source: &Source, text: &str, files: &Files) -> Vec<PathBuf> {
+    let replaced: Vec<PathBuf> =
+        files.input.iter().chain(&files.output).map(|name| source.folder.join(name)).collect();
+    modules::named_in(text, &source.folder).into_iter().filter(|path| !replaced.contains(path)).collect()
+}
+
+/// What a journal knows the program by.
+fn hash(order: Order, built: &Built) -> String {
+    let modules = order.modules.iter().map(|path| std::fs::read(path).unwrap_or_default());
+    let defines = order.preprocessor.defines.iter().map(|define| define.clone().into_bytes());
+    digest::of_parts([built.hash.clone().into_bytes()].into_iter().chain(modules).chain(defines))
+}
+
+/// A command line and its variables.
+type Launch = (Vec<OsString>, Vec<(String, OsString)>);
+
+fn launch(order: Order, tuning: &Tuning, values: &mut Values) -> Result<Launch> {
+    values.set("tuning", values.expand(&tuning.flags)?);
+    let env = [tuning.environment(values)?, environment(order, values)?].concat();
+    Ok((values.expand(&order.language.run)?, env))
+}
+
 /// Also gives the warm runner, where one is wanted.
 fn compile_with_runner(
-    source: &Source,
-    language: &Language,
-    tools: &Values,
-    sanitize: bool,
+    order: Order,
     cold: bool,
     observer: &mut dyn Observer,
 ) -> Result<(Built, Option<Runner>)> {
-    let kind = if sanitize { None } else { language.warm };
-    let mut compile =
-        |hook: Vec<OsString>| compile::compile(source, language, tools, sanitize, hook, observer);
+    let Order { language, tools, .. } = order;
+    let kind = if order.sanitize { None } else { language.warm };
+    let mut compile = |hook: Vec<OsString>| compile::compile(order, hook, observer);
     match kind {
         // A cold run uses the same build as a warm one, so that both find the same faults.
         Some(WarmKind::Native) => {
@@ -105,22 +169,27 @@ fn compile_with_runner(
 fn describe_limits(limits: Limits, values: &mut Values) {
     let memory_mb = limits.memory_bytes / MB;
     let stack_kb = limits.stack_bytes / 1024;
-    let first_heap_mb = memory_mb.saturating_sub(JVM_OWN_MB) / 2;
+    let first_heap_mb = (memory_mb.saturating_sub(JVM_OWN_MB) / 2).max(JVM_LEAST_FIRST_HEAP_MB);
+    let young_heap_mb = (memory_mb / JVM_YOUNG_DIVISOR).clamp(1, first_heap_mb / 2);
     values.set("memory_mb", [memory_mb.max(JVM_LEAST_HEAP_MB).to_string()]);
-    values.set("first_heap_mb", [first_heap_mb.max(JVM_LEAST_FIRST_HEAP_MB).to_string()]);
+    values.set("first_heap_mb", [first_heap_mb.to_string()]);
+    values.set("young_heap_mb", [young_heap_mb.to_string()]);
+    values.set("roomy_young_mb", [JVM_JUDGE_S_YOUNG_MB.to_string()]);
+    values.set("roomy_heap_mb", [(memory_mb.max(JVM_LEAST_HEAP_MB) + JVM_JUDGE_S_YOUNG_MB).to_string()]);
     values.set("stack_kb", [stack_kb.clamp(JVM_LEAST_STACK_KB, JVM_MOST_STACK_KB).to_string()]);
     // Node must notice the end of its stack before the kernel does.
     values.set("inner_stack_kb", [(stack_kb * 7 / 8).to_string()]);
 }
 
-fn facts(source: &Source, language: &Language, built: Built, sanitize: bool) -> SourceFacts {
+fn facts(Order { source, language, sanitize, preprocessor, .. }: Order, built: Built) -> SourceFacts {
     let sanitizer_flags = if sanitize { &language.sanitize[..] } else { &[] };
     SourceFacts {
         name: source.name.clone(),
         copy: built.source,
         invented_name: built.invented_name,
         language: language.name.clone(),
-        flags: [&language.flags, sanitizer_flags, &language.run_flags].concat(),
+        flags: [&language.flags, sanitizer_flags, &preprocessor.written_flags(), &language.run_flags]
+            .concat(),
         opens: source.opened_files(),
         could_sanitize: !sanitize && !language.sanitize.is_empty(),
         could_use_pypy: language.name.starts_with("python"),
@@ -128,18 +197,20 @@ fn facts(source: &Source, language: &Language, built: Built, sanitize: bool) -> 
 }
 
 fn environment(
-    source: &Source,
-    language: &Language,
+    Order { source, language, sanitize, modules, .. }: Order,
     values: &Values,
-    sanitize: bool,
 ) -> Result<Vec<(String, OsString)>> {
     let mut env = language.environment(values)?;
     // The program runs from a copy. Its folder is searched only on need, as other solutions there may be named
     // like standard modules.
-    if language.warm == Some(WarmKind::Python) && !source.neighbours().is_empty() {
-        let inherited = std::env::var_os("PYTHONPATH").filter(|paths| !paths.is_empty());
-        let folders =
-            [source.folder.clone()].into_iter().chain(inherited.iter().flat_map(std::env::split_paths));
+    let searched = language.variables.searched_folders();
+    let real_folder = source.folder.canonicalize().unwrap_or_default();
+    let is_installed = |path: &PathBuf| {
+        !path.starts_with(&real_folder)
+            && searched.iter().flat_map(|folder| folder.canonicalize()).any(|folder| path.starts_with(folder))
+    };
+    if language.warm == Some(WarmKind::Python) && !modules.iter().all(is_installed) {
+        let folders = [&source.folder].into_iter().chain(&searched);
         env.extend(std::env::join_paths(folders).map(|paths| ("PYTHONPATH".to_owned(), paths)));
     }
     if sanitize {

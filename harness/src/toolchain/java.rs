@@ -9,6 +9,18 @@ pub(super) struct Layout {
     pub(super) public_class: Option<String>,
     /// As `java` wants it, such as `boj.Outer$Inner`.
     pub(super) main_class: Option<String>,
+    /// Whether `main` stands outside any class, so that the file's name becomes its class.
+    pub(super) is_compact: bool,
+    /// The simple names of all its classes.
+    pub(super) classes: Vec<String>,
+}
+
+/// A method that could start the program.
+struct Main {
+    /// Empty in a compact source.
+    class: String,
+    /// Whether it is static and takes the arguments, as it had to before Java 25.
+    is_classic: bool,
 }
 
 pub(super) fn layout(text: &str) -> Layout {
@@ -17,7 +29,8 @@ pub(super) fn layout(text: &str) -> Layout {
     // For each open brace, the class that it opens.
     let mut scopes: Vec<Option<&str>> = Vec::new();
     let (mut declared, mut statement_start): (Option<&str>, usize) = (None, 0);
-    let mut mains: Vec<String> = Vec::new();
+    let mut mains: Vec<Main> = Vec::new();
+    let mut classes: Vec<String> = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
         let (before, after) = (&tokens[statement_start..index], &tokens[index + 1..]);
         let has = |modifier: &str| before.iter().any(|token| token == modifier);
@@ -31,18 +44,24 @@ pub(super) fn layout(text: &str) -> Layout {
                 if next.is_some() && before.last().is_none_or(|token| token != ".") =>
             {
                 declared = next;
+                classes.extend(next.map(str::to_owned));
                 if scopes.is_empty() && has("public") {
                     public_class = next.map(str::to_owned);
                 }
             }
-            "main"
-                if has("static")
-                    && has("void")
-                    && after.iter().take_while(|token| *token != ")").any(|token| token == "String") =>
-            {
-                mains.extend(
-                    scopes.iter().copied().collect::<Option<Vec<&str>>>().map(|classes| classes.join("$")),
-                );
+            "main" if before.last().is_some_and(|token| token == "void") && !has("private") => {
+                let parameters: Vec<&String> =
+                    after.iter().skip(1).take_while(|token| *token != ")").collect();
+                let takes_arguments = parameters.iter().any(|token| *token == "String");
+                let nesting: Option<Vec<&str>> = scopes.iter().copied().collect();
+                if let Some(nesting) = nesting
+                    && (takes_arguments || parameters.is_empty())
+                {
+                    mains.push(Main {
+                        class: nesting.join("$"),
+                        is_classic: takes_arguments && has("static"),
+                    });
+                }
             }
             "{" => scopes.push(declared.take()),
             "}" => drop(scopes.pop()),
@@ -53,8 +72,20 @@ pub(super) fn layout(text: &str) -> Layout {
             statement_start = index + 1;
         }
     }
-    let preferred = mains.iter().min_by_key(|&class| (class != "Main", Some(class) != public_class.as_ref()));
-    Layout { main_class: preferred.map(|class| format!("{package}{class}")), public_class }
+    if mains.iter().any(|main| main.class.is_empty()) {
+        // The class that the file becomes may not share its name with one inside it.
+        let name = if classes.iter().any(|class| class == "Main") { "BanryeMain" } else { "Main" };
+        return Layout {
+            public_class: Some(name.to_owned()),
+            main_class: Some(name.to_owned()),
+            is_compact: true,
+            classes,
+        };
+    }
+    let rank =
+        |main: &&Main| (!main.is_classic, main.class != "Main", Some(&main.class) != public_class.as_ref());
+    let main_class = mains.iter().min_by_key(rank).map(|main| format!("{package}{}", main.class));
+    Layout { public_class, main_class, is_compact: false, classes }
 }
 
 fn is_word(character: char) -> bool {
@@ -110,6 +141,17 @@ mod tests {
         );
         assert_eq!(found.public_class.as_deref(), Some("백조"));
         assert_eq!(found.main_class.as_deref(), Some("a.b.백조$In"));
+    }
+
+    #[test]
+    fn finds_the_mains_of_java_25() {
+        let main_of = |text| layout(text).main_class;
+        assert_eq!(main_of("class A { void main() {} }").as_deref(), Some("A"));
+        assert_eq!(main_of("class A { private void main() {} void main(int n) {} }"), None);
+        assert_eq!(main_of("public class Pair {} void main() {}").as_deref(), Some("Main"));
+        assert_eq!(main_of("class Main {} void main(String[] a) {}").as_deref(), Some("BanryeMain"));
+        let both = "class Main { void main() {} } class B { public static void main(String[] a) {} }";
+        assert_eq!(main_of(both).as_deref(), Some("B"));
     }
 
     #[test]

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use toml::{Table, Value};
 
 use super::template::Values;
+use super::variables::Variables;
 use super::{BuildError, Source};
 use crate::model::error::{Result, bad_content, cannot_read, unknown};
 use crate::model::limits::Bonus;
@@ -42,11 +43,33 @@ pub(crate) struct Language {
     pub(super) dialects: Vec<String>,
     pub(super) sanitize: Vec<String>,
     pub(super) build: Vec<String>,
+    /// A command that lists where headers are sought. A language with one takes `-I` and `-D`.
+    pub(super) search_path: Vec<String>,
     pub(super) run_flags: Vec<String>,
     pub(super) run: Vec<String>,
     env: BTreeMap<String, String>,
+    pub(super) variables: Variables,
+    /// Keeps garbage from counting as memory, at a cost in time.
+    pub(super) tuned: Tuning,
+    /// Takes the place of `tuned` when a time limit is confirmed.
+    pub(super) untuned: Tuning,
     pub(super) bonus: Bonus,
     pub(super) warm: Option<WarmKind>,
+}
+
+/// Settings of a runtime's heap.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Tuning {
+    /// What `{tuning}` stands for.
+    pub(super) flags: Vec<String>,
+    env: BTreeMap<String, String>,
+}
+
+impl Tuning {
+    pub(super) fn environment(&self, values: &Values) -> Result<Vec<(String, OsString)>> {
+        expand_variables(&self.env, values)
+    }
 }
 
 /// The user's own entries come first, so they win an extension.
@@ -185,7 +208,7 @@ impl Language {
             // A version manager's shim takes longer to start than Python, and picks by the working folder.
             if self.warm == Some(WarmKind::Python) && is_script(&path) {
                 let real =
-                    ask_tool(&path, &["-c".to_owned(), "import sys; print(sys.executable)".to_owned()]);
+                    ask_tool(&path, &["-E", "-c", "import sys; print(sys.executable)"].map(str::to_owned));
                 path = real.and_then(|real| find_executable(real.trim())).unwrap_or(path);
             }
             let file = std::fs::metadata(&path).map_err(|error| cannot_read(&path, error))?;
@@ -202,13 +225,29 @@ impl Language {
     /// Always a UTF-8 locale: without one a JVM cannot name a Hangul class's file.
     pub(super) fn environment(&self, values: &Values) -> Result<Vec<(String, OsString)>> {
         let mut env: Vec<(String, OsString)> = vec![("LC_ALL".to_owned(), "C.UTF-8".into())];
-        for (name, value) in &self.env {
-            env.extend(
-                values.expand(std::slice::from_ref(value))?.into_iter().map(|value| (name.clone(), value)),
-            );
-        }
+        env.extend(self.variables.absolute_paths());
+        env.extend(self.own_variables(values)?);
         Ok(env)
     }
+
+    /// Those that the table sets.
+    pub(super) fn own_variables(&self, values: &Values) -> Result<Vec<(String, OsString)>> {
+        expand_variables(&self.env, values)
+    }
+
+    pub(super) fn has_preprocessor(&self) -> bool {
+        !self.search_path.is_empty()
+    }
+}
+
+fn expand_variables(table: &BTreeMap<String, String>, values: &Values) -> Result<Vec<(String, OsString)>> {
+    let mut env = Vec::new();
+    for (name, value) in table {
+        env.extend(
+            values.expand(std::slice::from_ref(value))?.into_iter().map(|value| (name.clone(), value)),
+        );
+    }
+    Ok(env)
 }
 
 fn is_script(path: &Path) -> bool {

@@ -1,19 +1,27 @@
 //! Turns what the user names, a source file, an executable or a command, into a program that can be run.
 
+mod advice;
 mod cache;
 mod compile;
+mod dependencies;
 mod error;
 mod from_source;
+mod headers;
 mod java;
 mod languages;
+mod modules;
 mod prebuilt;
 mod runners;
 mod source;
+mod staging;
 mod template;
+mod tool;
+mod variables;
 
 use std::path::Path;
 
 use error::BuildError;
+pub(crate) use headers::Preprocessor;
 pub(crate) use languages::Languages;
 pub(crate) use prebuilt::command;
 use source::Source;
@@ -34,6 +42,9 @@ pub(crate) struct Recipe {
     pub(crate) limits: Limits,
     pub(crate) exact: Exact,
     pub(crate) files: Files,
+    /// Whether it may answer on standard output, although `files` names an output.
+    pub(crate) may_ignore_files: bool,
+    pub(crate) preprocessor: Preprocessor,
     pub(crate) cold: bool,
 }
 
@@ -45,6 +56,8 @@ impl Recipe {
             limits,
             exact: Exact::default(),
             files: Files::default(),
+            may_ignore_files: false,
+            preprocessor: Preprocessor::default(),
             cold,
         }
     }
@@ -53,6 +66,9 @@ impl Recipe {
 /// A source file or an executable.
 pub(crate) fn file(path: &Path, recipe: &Recipe, observer: &mut dyn Observer) -> Result<Program> {
     let metadata = std::fs::metadata(path).map_err(|error| cannot_read(path, error))?;
+    if let Some(advice) = advice::for_cargo_project(path) {
+        return Err(BuildError::CargoProject { path: path.to_owned(), advice }.into());
+    }
     if !metadata.is_file() {
         return Err(BuildError::NotAFile(path.to_owned()).into());
     }
@@ -64,6 +80,8 @@ pub(crate) fn file(path: &Path, recipe: &Recipe, observer: &mut dyn Observer) ->
     } else if os::files::is_executable(path) {
         prebuilt::executable(path, recipe)
     } else {
-        Err(BuildError::NotAProgram { path: path.to_owned(), extensions: languages.extensions() }.into())
+        let advice = advice::for_unknown_language(path);
+        Err(BuildError::NotAProgram { path: path.to_owned(), extensions: languages.extensions(), advice }
+            .into())
     }
 }

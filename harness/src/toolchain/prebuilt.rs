@@ -1,9 +1,9 @@
 //! Programs that need no build: an executable, or a command line.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{BuildError, Languages, Recipe};
+use super::{BuildError, Languages, Recipe, Source, modules};
 use crate::model::digest;
 use crate::model::error::{Result, cannot_read};
 use crate::model::limits::Bonus;
@@ -13,7 +13,11 @@ use crate::run::{Files, Program};
 pub(super) fn executable(path: &Path, recipe: &Recipe) -> Result<Program> {
     let absolute = std::path::absolute(path).map_err(|error| cannot_read(path, error))?;
     let content = std::fs::read(path).map_err(|error| cannot_read(path, error))?;
-    program(vec![absolute.into()], digest::of_parts([content]), recipe, Bonus::default())
+    let name = path.display().to_string();
+    let mut program =
+        program(&name, vec![absolute.clone().into()], digest::of_parts([content]), recipe, Bonus::default())?;
+    program.needed_files = vec![absolute];
+    Ok(program)
 }
 
 /// A command line. It runs in the user's folder, where its relative paths mean what they say.
@@ -26,9 +30,14 @@ pub(crate) fn command(line: &str, recipe: &Recipe) -> Result<Program> {
     if let Some(name) = missing_source(&words, &languages) {
         return Err(BuildError::CommandHasNoFile(name.to_owned()).into());
     }
-    let named_files =
-        words.iter().filter(|word| Path::new(word).is_file()).filter_map(|word| std::fs::read(word).ok());
-    let hash = digest::of_parts(named_files.chain([line.as_bytes().to_vec()]));
+    let named_files = words.iter().map(Path::new).filter(|path| path.is_file());
+    let named_files: Vec<PathBuf> = named_files.filter_map(|path| std::path::absolute(path).ok()).collect();
+    let sources =
+        named_files.iter().filter(|path| languages.claims(path)).filter_map(|path| Source::read(path).ok());
+    let modules: Vec<PathBuf> = sources.flat_map(|source| modules::imported(&source, &[])).collect();
+    let needed_files = [named_files, modules].concat();
+    let contents = needed_files.iter().filter_map(|path| std::fs::read(path).ok());
+    let hash = digest::of_parts(contents.chain([line.as_bytes().to_vec()]));
 
     // Workers cannot share an input or an output file, so such a command runs in a scratch folder after all.
     let in_scratch = recipe.files != Files::default();
@@ -44,7 +53,11 @@ pub(crate) fn command(line: &str, recipe: &Recipe) -> Result<Program> {
         None => Bonus::default(),
     };
     let folder = if in_scratch { None } else { std::env::current_dir().ok() };
-    Ok(Program { folder, is_command: true, ..program(words, hash, recipe, bonus)? })
+    let mut program = program(line, words, hash, recipe, bonus)?;
+    program.folder = folder;
+    program.needed_files = needed_files;
+    program.is_command = true;
+    Ok(program)
 }
 
 /// An interpreter would report a misspelt file as a crash on the first case.
@@ -57,10 +70,12 @@ fn missing_source<'a>(words: &'a [String], languages: &Languages) -> Option<&'a 
     })
 }
 
-fn program(words: Vec<OsString>, hash: String, recipe: &Recipe, bonus: Bonus) -> Result<Program> {
+fn program(name: &str, words: Vec<OsString>, hash: String, recipe: &Recipe, bonus: Bonus) -> Result<Program> {
     if recipe.sanitize {
         return Err(BuildError::SanitizeNeedsSource.into());
     }
     let limits = recipe.exact.over(recipe.limits.with_bonus(bonus));
-    Ok(Program::new(words, hash, limits, recipe.files.clone()))
+    let mut program = Program::new(name, words, hash, limits, recipe.files.clone());
+    program.may_ignore_files = recipe.may_ignore_files;
+    Ok(program)
 }

@@ -3,11 +3,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::BuildError;
 use super::cache::Cache;
-use super::compile::run_tool;
 use super::languages::{Language, WarmKind};
 use super::template::Values;
+use super::{BuildError, tool};
 use crate::model::digest;
 use crate::model::error::Result;
 use crate::os::files::find_executable;
@@ -26,10 +25,11 @@ pub(super) fn prepare(kind: WarmKind, language: &Language, tools: &Values) -> Re
         }
         let draft = cache.draft()?;
         store::write(&draft.path().join(file), text.as_bytes())?;
-        match run_tool(words, language.environment(tools)?, draft.path())? {
-            Some(messages) => Err(BuildError::RunnerDoesNotBuild(messages).into()),
-            None => cache.publish(draft, &name),
+        let report = tool::run(tool::request(words, language, tools, draft.path())?)?;
+        if report.has_failed {
+            return Err(BuildError::RunnerDoesNotBuild(report.messages).into());
         }
+        cache.publish(draft, &name)
     };
     match kind {
         WarmKind::Native => {

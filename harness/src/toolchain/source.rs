@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::headers;
 use crate::model::error::{Result, cannot_read};
 use crate::model::limits::MB;
 use crate::store::read_at_most;
@@ -33,7 +34,7 @@ impl Source {
         })
     }
 
-    fn extension(&self) -> &str {
+    pub(super) fn extension(&self) -> &str {
         self.path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
     }
 
@@ -44,52 +45,28 @@ impl Source {
             .lines()
             .filter_map(|line| line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include"));
         included.map(str::trim_start).any(|name| !name.starts_with('<'))
+            || headers::names_in(&self.text).any(|name| self.folder.join(name).is_file())
     }
 
     /// Whether it names other files by its own place, so that a copy elsewhere would not find them.
-    pub(super) fn needs_its_place(&self) -> bool {
+    pub(super) fn needs_its_place(&self, modules: &[PathBuf]) -> bool {
         let is_module = |after: &str| {
             after
                 .trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_')
+                .trim_start()
                 .starts_with(';')
         };
         let marks: &[&str] = match self.extension() {
             "rs" if self.text.split("mod ").skip(1).any(is_module) => return true,
             "rs" => &["include!(", "include_str!(", "include_bytes!("],
             "py" => &["__file__"],
-            "js" | "cjs" | "mjs" => &["'./", "\"./", "'../", "\"../", "__dirname"],
+            "js" | "cjs" | "mjs" if !modules.is_empty() => return true,
+            "js" | "cjs" | "mjs" => {
+                &["'./", "\"./", "'../", "\"../", "__dirname", "__filename", "import.meta"]
+            }
             _ => &[],
         };
         marks.iter().any(|mark| self.text.contains(mark))
-    }
-
-    /// The Python or JavaScript modules beside it that it loads, directly or through one another.
-    pub(super) fn neighbours(&self) -> Vec<PathBuf> {
-        let own = self.path.canonicalize().ok();
-        let mut found: Vec<PathBuf> = Vec::new();
-        let mut unread: Vec<String> = vec![self.text.clone()];
-        while let Some(text) = unread.pop() {
-            let names = words_of_imports(&text).flat_map(|word| self.files_for_module(word));
-            for path in names.filter_map(|name| self.folder.join(name).canonicalize().ok()) {
-                if path.is_file() && !found.contains(&path) && own.as_ref() != Some(&path) {
-                    unread.extend(std::fs::read(&path).map(|bytes| generator::decode(&bytes)));
-                    found.push(path);
-                }
-            }
-        }
-        found
-    }
-
-    /// The files that a word would stand for, if it were a module's name.
-    fn files_for_module(&self, word: &str) -> Vec<String> {
-        match self.extension() {
-            "py" => {
-                let stem = word.trim_start_matches(['.', '/']).replace('.', "/");
-                vec![format!("{stem}.py"), format!("{stem}/__init__.py")]
-            }
-            "js" | "cjs" | "mjs" if word.starts_with('.') => vec![word.to_owned(), format!("{word}.js")],
-            _ => Vec::new(),
-        }
     }
 
     /// `dev/stdin` without the first slash is a common way to read on the judge, so it must work here too.
@@ -118,14 +95,6 @@ impl Source {
         }
         names
     }
-}
-
-/// Every word on the lines that load a module.
-fn words_of_imports(text: &str) -> impl Iterator<Item = &str> {
-    let loads =
-        |line: &&str| line.starts_with("import ") || line.starts_with("from ") || line.contains("require(");
-    let lines = text.lines().map(str::trim_start).filter(loads);
-    lines.flat_map(|line| line.split([' ', ',', ';', '\'', '"'])).filter(|word| !word.is_empty())
 }
 
 /// The copy is in UTF-8, so a Python line that declares another encoding would now be wrong.
