@@ -62,7 +62,9 @@ fn named<'a>(lines: &[&'a str]) -> Option<(usize, &'a str)> {
     let is_runtime_report = |index: usize| {
         let before = index.checked_sub(1).map_or("", |before| lines[before]);
         let after = lines.get(index + 1).copied().unwrap_or_default();
-        has_python_report && before.starts_with("  ") || after.starts_with("    at ")
+        has_python_report && before.starts_with("  ")
+            || after.starts_with("    at ")
+            || after == "Require stack:"
     };
     lines
         .iter()
@@ -97,7 +99,8 @@ fn name_in(line: &str, beside_a_trace: bool) -> Option<&str> {
         // Python and Node start the line with the exception's type.
         let word = first_word(line)?;
         let stands_alone = line.len() == word.len() || line[word.len()..].starts_with([':', ' ']);
-        (stands_alone && !["Traceback", "During"].contains(&word)).then_some(word)
+        // A hyphen starts an entry of Node's list of the files that required a module.
+        (stands_alone && !["Traceback", "During", "-"].contains(&word)).then_some(word)
     } else {
         None
     }
