@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 
-use super::flags::{JudgeFlags, RoleFlags, ShrinkFlags, parse_page};
+use super::flags::{BuildFlags, JudgeFlags, RoleFlags, ShrinkFlags, parse_page};
 use crate::model::shard::Shard;
 use crate::model::units::parse_duration;
 
@@ -81,6 +81,8 @@ Examples:
     List {
         #[arg(help = PROBLEM)]
         problem: Option<PathBuf>,
+        #[command(flatten)]
+        build: BuildFlags,
     },
     /// Start a problem folder that runs at once
     #[command(after_help = "Examples:\n  banrye new pairs && banrye fuzz pairs")]
@@ -198,6 +200,8 @@ pub(super) struct Solve {
     /// A built-in solver's name, or a program [default: fast, or a folder's reference]
     #[arg(long, value_name = "NAME", visible_alias = "ref")]
     pub(super) solver: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) build: BuildFlags,
 }
 
 #[derive(Args)]

@@ -17,6 +17,7 @@ use crate::model::show;
 use crate::model::summary::Summary;
 use crate::os::signals;
 use crate::report::{self, Console, NextStep, Runs, Words, json, operand};
+use crate::run::Missing;
 use crate::shrink::Budget;
 use crate::toolchain::Languages;
 
@@ -83,6 +84,8 @@ impl Prepared {
             Ok(()) => None,
             Err(_) if signals::interrupted() => Some(Interrupted.into()),
             Err(error) if error.class() != Class::Start => Some(error),
+            // A module that only a rare case loads is missing all the same.
+            Err(error) if self.console.has_searched() && error.cause::<Missing>().is_some() => Some(error),
             Err(error) if self.console.has_searched() => Some(error.after_the_start()),
             Err(error) => return Err(error),
         };

@@ -9,8 +9,8 @@ use crate::model::role::Role;
 use crate::report::{listing, print};
 use crate::toolchain::Languages;
 
-pub(super) fn run(problem: Option<&Path>) -> Result<Exit> {
-    let load = |word: &Path| load_cold(word, &Role::ALL, &Overrides::default());
+pub(super) fn run(problem: Option<&Path>, overrides: &Overrides) -> Result<Exit> {
+    let load = |word: &Path| load_cold(word, &Role::ALL, overrides);
     let text = match problem {
         Some(word) => listing::catalogue(&[load(word)?], None),
         None => {

@@ -64,7 +64,12 @@ fn plain_solve() -> Option<Command> {
     let [command, problem, file @ ..] = &words[..] else { return None };
     let has_flag = words.iter().any(|word| word.as_os_str().as_encoded_bytes().starts_with(b"-"));
     let solve = || {
-        Command::Solve(args::Solve { problem: problem.clone(), file: file.first().cloned(), solver: None })
+        Command::Solve(args::Solve {
+            problem: problem.clone(),
+            file: file.first().cloned(),
+            solver: None,
+            build: flags::BuildFlags::default(),
+        })
     };
     (command == "solve" && file.len() <= 1 && !has_flag).then(solve)
 }
@@ -81,7 +86,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Explain(args) => explain::run(&args),
         Command::Profile(args) => profile::run(args),
         Command::Corpus(args) => corpus::run(args),
-        Command::List { problem } => list::run(problem.as_deref()),
+        Command::List { problem, build } => list::run(problem.as_deref(), &build.into()),
         Command::New { dir } => new::run(&dir),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -49,6 +49,11 @@ pub(crate) fn create_private_folder(path: &Path) -> io::Result<bool> {
     Ok(path.symlink_metadata().is_ok_and(|folder| folder.uid() == rustix::process::geteuid().as_raw()))
 }
 
+/// Makes `link` stand for `target`.
+pub(crate) fn link(target: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
+}
+
 /// Standard input as a file, so that it can be measured and mapped where it is one.
 pub(crate) fn standard_input() -> io::Result<File> {
     io::stdin().as_fd().try_clone_to_owned().map(File::from)

@@ -5,7 +5,7 @@ mod missing;
 use std::ffi::OsString;
 use std::sync::Arc;
 
-use missing::Missing;
+pub(crate) use missing::Missing;
 
 use super::solver::Runner;
 use super::{Fidelity, Job, Outcome, Program, Worker};

@@ -13,6 +13,7 @@ mod solver;
 mod warm;
 mod worker;
 
+pub(crate) use cold::Missing;
 pub(crate) use crash::{Crash, crash_report};
 pub(crate) use history::WarmRun;
 pub(crate) use outcome::{Fidelity, Outcome};

@@ -151,13 +151,17 @@ impl Program {
             Some(answer) if !(answer.is_empty() && self.may_ignore_files) => answer,
             _ => spawner.stdout(most)?,
         };
-        let mut outcome = Outcome { stdout, cpu, peak_bytes, fidelity, ..Outcome::ended(end) };
-        // Nobody is accused on a warm outcome, so what only a finding shows is not worth reading.
-        if fidelity == Fidelity::Exact {
-            outcome.stderr = spawner.stderr()?;
-            outcome.read_stdin = spawner.stdin_was_read();
-        }
-        Ok(outcome)
+        // Only a finding shows this, and a warm run is seldom one.
+        let read_stdin = fidelity == Fidelity::Warm || spawner.stdin_was_read();
+        Ok(Outcome {
+            stdout,
+            stderr: spawner.stderr()?,
+            cpu,
+            peak_bytes,
+            read_stdin,
+            fidelity,
+            ..Outcome::ended(end)
+        })
     }
 }
 

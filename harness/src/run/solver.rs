@@ -64,7 +64,7 @@ pub(crate) struct Job<'a> {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Mode {
     Cold,
-    /// Those that end well. Any other is repeated in a new process, which also gives its standard error.
+    /// Those that end well. Any other is repeated in a new process.
     Warm,
     /// All, for a program that often ends badly on purpose.
     WarmEvenIfFailing,

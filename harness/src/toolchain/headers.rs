@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::BuildError;
 use crate::model::error::{Result, cannot_read, cannot_write};
+use crate::os;
 
 /// A folder of links to what lies beside the source, which is searched after the system's folders.
 /// The source's folder itself cannot be: GCC would then drop it from the front of the search for quoted names.
@@ -51,8 +52,7 @@ pub(super) fn make_mirror(folder: &Path, mirror: &Path) -> Result<()> {
     std::fs::create_dir(mirror).map_err(|error| cannot_write(mirror, error))?;
     for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
         // Where there are no links, only a source that needs one fails, with the compiler's own message.
-        #[expect(deprecated, reason = "it is the only way to make a link that names no platform")]
-        let _ = std::fs::soft_link(entry.path(), mirror.join(entry.file_name()));
+        let _ = os::files::link(&entry.path(), &mirror.join(entry.file_name()));
     }
     Ok(())
 }

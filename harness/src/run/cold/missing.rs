@@ -61,7 +61,7 @@ const SIGNS: &[Sign] = &[
 
 #[derive(Debug, thiserror::Error)]
 #[error("{program} needs something that this machine lacks:\n    {report}\nTo mend it, {mend}")]
-pub(super) struct Missing {
+pub(crate) struct Missing {
     program: String,
     report: String,
     mend: &'static str,
