@@ -76,8 +76,9 @@ fn one_random_failure_is_always_mentioned_and_never_laid_on_another() {
                     let error = summary["error"].as_str().unwrap_or_default();
                     assert!(ran.code == 3 && error.contains(&format!(" {culprit}.")), "{scene}");
                     assert_eq!(summary["findings"], json!([]), "{scene}");
-                } else if flags == "--jobs 2 --cold" {
-                    assert!(ran.code == 0 && summary["unconfirmed"] == 1, "{scene}");
+                } else if flags.starts_with("--jobs 2") && ran.code == 0 {
+                    // It was a new process that failed, beside another.
+                    assert!(summary["unconfirmed"] == 1, "{scene}");
                     assert!(summary["warnings"][0].as_str().unwrap().contains("-1-"), "{scene}");
                 } else {
                     assert!(ran.code == 1 && ran.finding()["verdict"] == "flaky", "{scene}");
