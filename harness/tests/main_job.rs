@@ -97,9 +97,11 @@ fn the_first_finding_is_the_same_with_any_jobs_warm_or_cold() {
         let sandbox = Sandbox::new();
         let faulty = project("examples/swans/faulty.cpp");
         let summary = sandbox.run(&format!("fuzz swans '{faulty}' --seed 5 --cases 5000 --time-limit 9s --shrink-runs 1500 --json {flags}")).exits(1).json();
-        (summary["findings"].clone(), summary["cases"].clone(), sandbox.tree("corpus"))
+        // The printed commands repeat the flag, and nothing else may differ.
+        let findings = summary["findings"].to_string().replace(" --cold", "");
+        (findings, summary["cases"].clone(), sandbox.tree("corpus"))
     });
-    assert_eq!(results[0].0[0]["cells"], 257);
+    assert!(results[0].0.contains(r#""cells":257,"#));
     assert_eq!(results[0], results[1]);
     assert_eq!(results[0], results[2]);
 }
