@@ -70,7 +70,7 @@ impl SavedCase {
             !record.shares_the_reference_of(&now)
                 && !record.overrides.names_the_same(Role::Generator, &now.overrides)
         });
-        let can_tell = problem.inputs.is_some() || problem.validator.is_some();
+        let can_tell = problem.inputs.is_some() || !problem.validators.is_empty();
         let mut case = match Self::valid(stored, problem, worker) {
             Ok(_) if is_foreign && !can_tell => return Err(OfAnotherProblem.into()),
             Err(error) if is_foreign && error.class() == Class::Start => return Err(OfAnotherProblem.into()),

@@ -83,6 +83,12 @@ pub(super) struct RoleFlags {
     /// A program that exits with 0 or 42 on a valid input
     #[arg(long, value_name = "PROGRAM")]
     validator: Option<PathBuf>,
+    /// A testlib or Kattis interactor
+    #[arg(long, value_name = "PROGRAM")]
+    interactor: Option<PathBuf>,
+    /// A folder of more inputs with their answers, at any depth
+    #[arg(long, value_name = "DIR")]
+    tests: Option<PathBuf>,
     /// words, caseless, lines, exact, float, or a tolerance such as float:1e-9
     #[arg(long, value_name = "WAY")]
     compare: Option<Comparison>,
@@ -141,6 +147,8 @@ impl From<RoleFlags> for Overrides {
             generator_args,
             checker,
             validator,
+            interactor: flags.interactor,
+            tests: flags.tests,
             compare,
             files,
             ..flags.build.into()
@@ -168,6 +176,7 @@ impl JudgeFlags {
             cold: self.cold,
             overrides: self.roles.clone().into(),
             corpus: self.corpus.clone(),
+            uses_secret_tests: true,
         })
     }
 
@@ -183,6 +192,7 @@ impl JudgeFlags {
             ("output-limit", self.output_limit.map(size_word)),
             ("input-file", path(&overrides.files.input)),
             ("output-file", path(&overrides.files.output)),
+            ("tests", path(&overrides.tests)),
             ("gen-args", overrides.generator_args.clone()),
             ("compare", overrides.compare.map(|compare| compare.to_string())),
         ];

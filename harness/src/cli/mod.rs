@@ -55,7 +55,11 @@ fn give_up(error: &AnyError) -> Exit {
 
 /// For a command that runs each program only a few times, so that a warm runner would not pay.
 fn load_cold(word: &Path, roles: &[Role], overrides: &Overrides) -> Result<Loaded> {
-    load::problem(word, Request { roles, overrides, cold: true }, &mut Console::new(false))
+    load::problem(
+        word,
+        Request { roles, overrides, cold: true, needs_time_limit: false, uses_secret_tests: true },
+        &mut Console::new(false),
+    )
 }
 
 /// `solve PROBLEM [FILE]` without flags. Setting up the whole parser takes about as long as solving.

@@ -18,6 +18,10 @@ pub(crate) struct Failure {
     pub(crate) mismatch: Option<Mismatch>,
     /// For `flaky`.
     pub(crate) flakiness: Option<Flakiness>,
+    /// For `disagreement`: each solution that is declared right, by name, with its output.
+    pub(crate) answers: Vec<(String, Vec<u8>)>,
+    /// For an interactive problem: its last lines, each marked with who said it.
+    pub(crate) dialogue: Option<String>,
     /// Set if only a warm runner showed the failure, and a new process passed.
     pub(crate) warm_run: Option<Arc<WarmRun>>,
 }
@@ -32,7 +36,16 @@ pub(crate) struct Flakiness {
 impl Failure {
     /// One that no answer was compared for.
     pub(crate) fn new(kind: FailureKind, outcome: Outcome) -> Self {
-        Self { kind, outcome, expected: None, mismatch: None, flakiness: None, warm_run: None }
+        Self {
+            kind,
+            outcome,
+            expected: None,
+            mismatch: None,
+            flakiness: None,
+            answers: Vec::new(),
+            dialogue: None,
+            warm_run: None,
+        }
     }
 
     pub(crate) fn verdict(&self) -> Verdict {

@@ -1,112 +1,214 @@
 //! Builds the programs that a specification names, or those that flags put in their place.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
-use super::spec::{GeneratorSpec, RoleFile};
-use super::{Functions, LoadError, Loaded, Request, Spec, builtin};
+use super::builder::Builder;
+use super::spec::{GeneratorSpec, ProgramSpec, RoleFile, TestSource, TestSpec};
+use super::{Home, LoadError, Loaded, Request, Spec, builtin, changed, drawn, interactor, samples};
 use crate::model::error::Result;
-use crate::model::event::Observer;
-use crate::model::limits::{Exact, Limits, MB};
+use crate::model::event::{Observer, Warning};
 use crate::model::role::Role;
-use crate::problem::{Checker, Generator, Problem, Reference, Validator};
-use crate::run::Solver;
-use crate::toolchain::{self, Recipe};
+use crate::problem::{Checker, Generator, LazySolver, Problem, Reference, Test, TestText, Validator};
+use crate::run::Files;
 
-/// A brute force is slow by design, so no role shares the solution's limits.
-const ROLE_LIMITS: Limits = Limits {
-    time: Duration::from_secs(10),
-    memory_bytes: 2048 * MB,
-    stack_bytes: 512 * MB,
-    output_bytes: 256 * MB,
-};
 const USUAL_GENERATOR_ARGUMENTS: &str = "{seed}";
 
-struct Builder<'a> {
-    request: Request<'a>,
-    role_limits: BTreeMap<Role, Exact>,
-    observer: &'a mut dyn Observer,
+/// What a program is to the problem, and so what follows if it cannot be built.
+#[derive(Clone, Copy, PartialEq)]
+enum Provenance {
+    /// The user can mend it, and would want to know.
+    User,
+    /// The rest of the package is still of use.
+    Package,
+}
+
+struct Assembly<'a> {
+    problem: Problem,
+    builder: Builder<'a>,
+    provenance: Provenance,
 }
 
 pub(super) fn assemble(spec: Spec, request: Request, observer: &mut dyn Observer) -> Result<Loaded> {
-    let Spec { mut problem, home, .. } = spec;
+    let Spec { problem, mut home, .. } = spec;
     let overrides = request.overrides;
-    let mut builder = Builder { request, role_limits: spec.role_limits, observer };
-    if let Some(path) = builder.choose(Role::Reference, spec.reference)? {
-        builder.set_reference(&mut problem, &path, home.functions)?;
+    for (part, cause) in spec.unusable {
+        observer.warn(&Warning::Unusable { part, cause });
     }
-    if let Some(path) = builder.choose(Role::Checker, spec.checker)? {
+    home.files = Files {
+        input: overrides.files.input.clone().or(home.files.input),
+        output: overrides.files.output.clone().or(home.files.output),
+    };
+    let builder = Builder { request, role_limits: spec.role_limits, files: home.files.clone(), observer };
+    let provenance = if home.is_package { Provenance::Package } else { Provenance::User };
+    let mut assembly = Assembly { problem, builder, provenance };
+
+    assembly.add_references(spec.reference, &home)?;
+    if let Some(program) = assembly.choose(Role::Checker, spec.checker)? {
         let style = if overrides.checker.is_some() { None } else { spec.checker_style };
-        problem.checker = Some(Checker::new(builder.build(Role::Checker, &path)?, style));
+        let solver = assembly.builder.build(Role::Checker, &program)?;
+        assembly.problem.checker = Some(Checker::new(solver, style, program.arguments));
     }
-    if let Some(path) = builder.choose(Role::Validator, spec.validator)? {
-        problem.validator = Some(Validator::new(builder.build(Role::Validator, &path)?));
+    if let Some(program) = assembly.choose(Role::Interactor, spec.interactor)? {
+        let style = if overrides.interactor.is_some() { None } else { spec.checker_style };
+        interactor::add(&mut assembly.problem, &program, style, &mut assembly.builder)?;
     }
-    if request.roles.contains(&Role::Generator) {
-        let generators = match &overrides.generator {
-            Some(file) => vec![GeneratorSpec::sole(file.clone())],
-            None => spec.generators?,
-        };
-        let arguments = overrides.generator_args.as_deref().or(spec.generator_arguments.as_deref());
-        for generator in generators {
-            problem
-                .generators
-                .push(builder.generator(generator, arguments.unwrap_or(USUAL_GENERATOR_ARGUMENTS))?);
+    let validators = assembly.add_validators(spec.validators, spec.has_unusable_validator)?;
+    let named_tests = overrides.tests.as_deref().map(samples::under).transpose()?;
+    assembly.add_tests(spec.tests.into_iter().chain(named_tests.into_iter().flatten()));
+    if assembly.builder.wants(Role::Generator) {
+        assembly.add_generators(spec.generators, spec.generator_arguments.as_deref())?;
+        if !validators.is_empty() {
+            drawn::add(&mut assembly.problem, &validators, &mut assembly.builder)?;
+            changed::add(&mut assembly.problem, &mut assembly.builder)?;
         }
     }
+    let mut problem = assembly.problem;
     problem.comparison = overrides.compare.unwrap_or(problem.comparison);
     problem.replaced = overrides.programs().collect();
     Ok(Loaded { problem, home })
 }
 
-impl Builder<'_> {
-    /// The file to build for a role, if the role is needed and has one.
-    fn choose(&self, role: Role, own: RoleFile) -> Result<Option<PathBuf>> {
-        if !self.request.roles.contains(&role) {
+impl Assembly<'_> {
+    fn named_by_flag(&self, role: Role) -> Option<ProgramSpec> {
+        self.builder.request.overrides.program(role).map(ProgramSpec::at)
+    }
+
+    /// The program to build for a role, if the role is needed and has one.
+    fn choose(&self, role: Role, own: RoleFile) -> Result<Option<ProgramSpec>> {
+        if !self.builder.wants(role) {
             return Ok(None);
         }
-        self.request.overrides.program(role).map_or(own, |path| Ok(Some(path.to_owned())))
+        self.named_by_flag(role).map_or(own, |program| Ok(Some(program)))
     }
 
-    fn build(&mut self, role: Role, path: &Path) -> Result<Arc<Solver>> {
-        let exact = self.role_limits.get(&role).copied().unwrap_or_default();
-        let overrides = self.request.overrides;
-        let preprocessor = overrides.preprocessor.clone();
-        let mut recipe = Recipe { exact, preprocessor, ..Recipe::plain(ROLE_LIMITS, self.request.cold) };
-        if role == Role::Reference {
-            recipe.files = overrides.files.clone();
-            recipe.may_ignore_files = true;
+    /// Nothing, after a warning, for a package's own part that cannot be had.
+    fn unless_unusable<T>(
+        &mut self,
+        role: Role,
+        program: &ProgramSpec,
+        built: Result<T>,
+    ) -> Result<Option<T>> {
+        let is_optional = self.provenance == Provenance::Package && self.named_by_flag(role).is_none();
+        match built {
+            Err(cause) if is_optional && !cause.is_interrupt() => {
+                let part = format!("the {role} {}", program.name());
+                self.builder.observer.warn(&Warning::Unusable { part, cause });
+                Ok(None)
+            }
+            built => built.map(Some),
         }
-        Ok(Solver::program(&path.display().to_string(), toolchain::file(path, &recipe, self.observer)?))
     }
 
-    /// Makes it the only reference. A program costs too much to score cases with.
-    fn set_reference(&mut self, problem: &mut Problem, path: &Path, functions: Functions) -> Result<()> {
-        let function = path.to_str().and_then(|name| functions.solver(name, builtin::REFERENCE_LIMITS));
-        problem.abilities.score.clone_from(&function);
-        problem.abilities.true_answer = functions.fastest().and_then(|name| functions.get(name));
-        let solver = match function {
-            Some(function) => function,
-            None => self.build(Role::Reference, path)?,
-        };
-        problem.references = vec![Reference::always(solver)];
+    /// A package's reference is the first of its accepted solutions that builds. The rest are second opinions.
+    fn add_references(&mut self, own: RoleFile, home: &Home) -> Result<()> {
+        if let Some(program) = self.choose(Role::Reference, own)? {
+            return self.set_only_reference(&program, home);
+        }
+        if !self.builder.wants(Role::Reference) {
+            return Ok(());
+        }
+        for program in home.accepted() {
+            if self.problem.references.is_empty() {
+                let built = self.builder.build(Role::Reference, program);
+                let solver = self.unless_unusable(Role::Reference, program, built)?;
+                self.problem.references.extend(solver.map(Reference::always));
+            } else {
+                self.problem.second_opinions.push(self.builder.lazy(Role::Reference, program));
+            }
+        }
         Ok(())
     }
 
-    fn generator(
+    /// A program costs too much to score cases with.
+    fn set_only_reference(&mut self, program: &ProgramSpec, Home { functions, .. }: &Home) -> Result<()> {
+        let function = functions.solver(&program.name(), builtin::REFERENCE_LIMITS);
+        self.problem.abilities.score.clone_from(&function);
+        self.problem.abilities.true_answer = functions.fastest().and_then(|name| functions.get(name));
+        let solver = match function {
+            Some(function) => function,
+            None => self.builder.build(Role::Reference, program)?,
+        };
+        self.problem.references = vec![Reference::always(solver)];
+        Ok(())
+    }
+
+    /// Gives the validators if every one of them can run, since only then does an input that they accept count as valid.
+    fn add_validators(
         &mut self,
-        GeneratorSpec { name, file, arguments }: GeneratorSpec,
-        usual_arguments: &str,
-    ) -> Result<Generator> {
-        // The name becomes the first part of a case seed.
-        if name.is_empty() || !name.chars().all(|character| character.is_alphanumeric() || character == '_') {
-            return Err(LoadError::BadFamilyName(name).into());
+        own: Result<Vec<ProgramSpec>>,
+        has_unusable: bool,
+    ) -> Result<Vec<ProgramSpec>> {
+        if !self.builder.wants(Role::Validator) {
+            return Ok(Vec::new());
         }
-        let line = arguments.as_deref().unwrap_or(usual_arguments);
-        let arguments = shell_words::split(line)
-            .map_err(|cause| LoadError::BadGeneratorArguments { arguments: line.to_owned(), cause })?;
-        Ok(Generator { name, solver: self.build(Role::Generator, &file)?, arguments })
+        let programs = match self.named_by_flag(Role::Validator) {
+            Some(program) => vec![program],
+            None => {
+                self.problem.lacks_a_validator = has_unusable;
+                own?
+            }
+        };
+        for program in &programs {
+            let built = self.builder.build(Role::Validator, program);
+            match self.unless_unusable(Role::Validator, program, built)? {
+                Some(solver) => {
+                    self.problem.validators.push(Validator::new(solver, program.arguments.clone()))
+                }
+                None => self.problem.lacks_a_validator = true,
+            }
+        }
+        if self.problem.lacks_a_validator {
+            self.builder.observer.warn(&Warning::NothingIsDerived);
+            return Ok(Vec::new());
+        }
+        Ok(programs)
+    }
+
+    fn add_tests(&mut self, tests: impl Iterator<Item = TestSpec>) {
+        let mut generators: HashMap<PathBuf, Arc<LazySolver>> = HashMap::new();
+        for TestSpec { name, kind, input, answer } in tests {
+            let mut text = |source: TestSource| match source {
+                TestSource::File(path) => TestText::File(path),
+                TestSource::Given(text) => TestText::Given(text.into()),
+                TestSource::Printed(program) => {
+                    let lazy = || Arc::new(self.builder.lazy(Role::Generator, &program));
+                    let generator = Arc::clone(generators.entry(program.path.clone()).or_insert_with(lazy));
+                    TestText::Printed { generator, arguments: program.arguments }
+                }
+            };
+            let test = Test { name, kind, input: text(input), answer: answer.map(text) };
+            self.problem.tests.push(test);
+        }
+        self.problem.tests.sort_by_key(|test| test.kind);
+    }
+
+    fn add_generators(
+        &mut self,
+        own: Result<Vec<GeneratorSpec>>,
+        usual_arguments: Option<&str>,
+    ) -> Result<()> {
+        let generators = match self.named_by_flag(Role::Generator) {
+            Some(program) => vec![GeneratorSpec::sole(program)],
+            None => own?,
+        };
+        let usual_arguments = self.builder.request.overrides.generator_args.as_deref().or(usual_arguments);
+        for GeneratorSpec { name, program, arguments, may_refuse_seeds } in generators {
+            // The name becomes the first part of a case seed.
+            if name.is_empty()
+                || !name.chars().all(|character| character.is_alphanumeric() || character == '_')
+            {
+                return Err(LoadError::BadFamilyName(name).into());
+            }
+            let line = arguments.as_deref().or(usual_arguments).unwrap_or(USUAL_GENERATOR_ARGUMENTS);
+            let arguments = shell_words::split(line)
+                .map_err(|cause| LoadError::BadGeneratorArguments { arguments: line.to_owned(), cause })?;
+            let built = self.builder.build(Role::Generator, &program);
+            if let Some(solver) = self.unless_unusable(Role::Generator, &program, built)? {
+                self.problem.generators.push(Generator { name, solver, arguments, may_refuse_seeds });
+            }
+        }
+        Ok(())
     }
 }

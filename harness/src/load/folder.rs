@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::config::Config;
 use super::files::{find_program, inside, text_of};
-use super::spec::GeneratorSpec;
-use super::{Functions, Home, LoadError, Spec};
+use super::spec::{GeneratorSpec, ProgramSpec};
+use super::{Home, LoadError, Spec, samples};
 use crate::model::digest;
 use crate::model::error::{Result, bad_content, cannot_read};
 use crate::problem::{Identity, Problem};
@@ -16,6 +16,7 @@ const GENERATOR_STEMS: &[&str] = &["gen"];
 const REFERENCE_STEMS: &[&str] = &["ref", "brute", "naive"];
 const CHECKER_STEMS: &[&str] = &["checker"];
 const VALIDATOR_STEMS: &[&str] = &["validator"];
+const INTERACTOR_STEMS: &[&str] = &["interactor"];
 const SOLUTION_STEMS: &[&str] = &["sol", "solution"];
 
 /// Whether a folder has any file that makes it a problem.
@@ -43,27 +44,24 @@ pub(super) fn read(folder: &Path) -> Result<Spec> {
     problem.identity = Identity { kind: "a folder", files_hash };
     problem.max_size = config.max_size;
     problem.comparison = config.compare.unwrap_or(problem.comparison);
-    let home = Home {
-        folder: Some(folder.to_owned()),
-        title: None,
-        functions: Functions::default(),
-        default_solutions: default_solution(folder).map(|solution| vec![solution]),
-    };
+    let home = Home::new(Some(folder), default_solution(folder).map(|solution| vec![solution]));
+    let program = |stems: &[&str]| Ok(find_program(folder, stems)?.map(ProgramSpec::at));
     Ok(Spec {
-        problem,
-        home,
-        reference: find_program(folder, REFERENCE_STEMS),
-        checker: find_program(folder, CHECKER_STEMS),
+        reference: program(REFERENCE_STEMS),
+        checker: program(CHECKER_STEMS),
+        interactor: program(INTERACTOR_STEMS),
         checker_style: config.checker_style,
-        validator: find_program(folder, VALIDATOR_STEMS),
+        validators: program(VALIDATOR_STEMS).map(Vec::from_iter),
         generators: generators(folder, &config),
+        tests: samples::of_folder(folder)?,
         role_limits: config.role_limits(),
         generator_arguments: config.generator_args,
+        ..Spec::without_programs(problem, home)
     })
 }
 
 /// Without a leading dot, which would hide the problem's folder in a corpus.
-fn name_of(folder: &Path) -> Result<String> {
+pub(super) fn name_of(folder: &Path) -> Result<String> {
     let real = folder.canonicalize().map_err(|error| cannot_read(folder, error))?;
     let name = real.file_name().map_or("problem".into(), |name| name.to_string_lossy());
     Ok(name.trim_start_matches('.').to_owned())
@@ -76,7 +74,11 @@ fn default_solution(folder: &Path) -> Result<PathBuf> {
 
 fn generators(folder: &Path, config: &Config) -> Result<Vec<GeneratorSpec>> {
     if config.generators.is_empty() {
-        return Ok(find_program(folder, GENERATOR_STEMS)?.into_iter().map(GeneratorSpec::sole).collect());
+        return Ok(find_program(folder, GENERATOR_STEMS)?
+            .into_iter()
+            .map(ProgramSpec::at)
+            .map(GeneratorSpec::sole)
+            .collect());
     }
     let mut generators = Vec::new();
     for (name, generator) in &config.generators {
@@ -85,7 +87,12 @@ fn generators(folder: &Path, config: &Config) -> Result<Vec<GeneratorSpec>> {
             None => find_program(folder, GENERATOR_STEMS)?
                 .ok_or_else(|| LoadError::GeneratorHasNoFile(name.clone()))?,
         };
-        generators.push(GeneratorSpec { name: name.clone(), file, arguments: generator.args.clone() });
+        generators.push(GeneratorSpec {
+            name: name.clone(),
+            program: ProgramSpec::at(file),
+            arguments: generator.args.clone(),
+            may_refuse_seeds: false,
+        });
     }
     Ok(generators)
 }

@@ -4,12 +4,18 @@
 //! problem, and [`read`] chooses among them. `assemble` then builds the programs, in the same way for all.
 
 mod assemble;
+mod builder;
 mod builtin;
+mod changed;
 mod config;
+mod drawn;
 mod error;
 mod files;
 mod folder;
+mod interactor;
 mod overrides;
+mod package;
+mod samples;
 mod setup;
 mod spec;
 
@@ -36,6 +42,10 @@ pub(crate) struct Request<'a> {
     pub(crate) overrides: &'a Overrides,
     /// Whether every run is to be a new process.
     pub(crate) cold: bool,
+    /// Whether a solution will run under the problem's own time limit, which may be costly to work out.
+    pub(crate) needs_time_limit: bool,
+    /// Whether a package's secret tests may be used.
+    pub(crate) uses_secret_tests: bool,
 }
 
 pub(crate) struct Loaded {
@@ -51,7 +61,7 @@ fn read(word: &Path) -> Result<Spec> {
     if let Some(entry) = builtin::named_by(word) {
         Ok(entry.spec())
     } else if word.is_dir() {
-        folder::read(word)
+        package::read(word)?.map_or_else(|| folder::read(word), Ok)
     } else {
         Err(LoadError::no_such_problem(word).into())
     }

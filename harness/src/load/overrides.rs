@@ -14,6 +14,9 @@ pub(crate) struct Overrides {
     pub(crate) generator_args: Option<String>,
     pub(crate) checker: Option<PathBuf>,
     pub(crate) validator: Option<PathBuf>,
+    pub(crate) interactor: Option<PathBuf>,
+    /// A folder of more tests.
+    pub(crate) tests: Option<PathBuf>,
     pub(crate) compare: Option<Comparison>,
     /// For the solution and the reference.
     pub(crate) files: Files,
@@ -27,13 +30,14 @@ impl Overrides {
             Role::Reference => self.reference.as_deref(),
             Role::Generator => self.generator.as_deref(),
             Role::Checker => self.checker.as_deref(),
+            Role::Interactor => self.interactor.as_deref(),
             Role::Validator => self.validator.as_deref(),
         }
     }
 
     /// The programs that are named, in the order in which a printed command has them.
     pub(crate) fn programs(&self) -> impl Iterator<Item = (Role, String)> {
-        let roles = [Role::Reference, Role::Generator, Role::Checker, Role::Validator];
+        let roles = [Role::Reference, Role::Generator, Role::Checker, Role::Validator, Role::Interactor];
         roles.into_iter().filter_map(|role| Some((role, self.program(role)?.display().to_string())))
     }
 }

@@ -35,6 +35,7 @@ pub(crate) struct Setup {
     pub(crate) cold: bool,
     pub(crate) overrides: Overrides,
     pub(crate) corpus: Option<PathBuf>,
+    pub(crate) uses_secret_tests: bool,
 }
 
 impl Setup {
@@ -52,8 +53,17 @@ impl Setup {
     }
 
     fn target(&self, word: &Path, roles: &[Role], observer: &mut dyn Observer) -> Result<Target> {
-        let loaded =
-            super::problem(word, Request { roles, overrides: &self.overrides, cold: self.cold }, observer)?;
+        let loaded = super::problem(
+            word,
+            Request {
+                roles,
+                overrides: &self.overrides,
+                cold: self.cold,
+                needs_time_limit: self.exact.time.is_none(),
+                uses_secret_tests: self.uses_secret_tests,
+            },
+            observer,
+        )?;
         let solutions: Vec<Solution> = match &self.solution {
             Some(solution) => vec![solution.clone()],
             None => loaded.home.default_solutions.clone()?.into_iter().map(Solution::Named).collect(),
@@ -80,8 +90,8 @@ impl Setup {
             language: self.language.clone(),
             sanitize: self.sanitize,
             limits: problem.limits,
-            exact: self.exact,
-            files: self.overrides.files.clone(),
+            exact: self.exact.or(home.exact),
+            files: home.files.clone(),
             may_ignore_files: false,
             preprocessor: self.overrides.preprocessor.clone(),
             cold: self.cold,
@@ -94,7 +104,7 @@ impl Setup {
         if let Some(function) = home.functions.solver(&name, self.exact.over(problem.limits)) {
             Ok(function)
         } else if path.exists() {
-            Ok(Solver::program(&name, toolchain::file(path, &recipe, observer)?))
+            home.solution_at(path).program.build(recipe, observer)
         } else {
             Err(LoadError::NoSuchSolution { advice: advice_for_missing(path, home), name }.into())
         }

@@ -31,6 +31,13 @@ pub(crate) enum Event<'a> {
     Searching(SearchProgress),
     /// Any other work that takes a while.
     Working(Activity<'a>),
+    /// `test` has judged one of the problem's tests.
+    Tested {
+        test: &'a Path,
+        solution: &'a str,
+        verdict: Option<Verdict>,
+        cpu: Duration,
+    },
     Finding {
         finding: &'a Finding,
         input: &'a [u8],
@@ -80,6 +87,12 @@ pub(crate) enum Note<'a> {
     CasesOfAnotherProblem(u64),
     /// The reference was edited after they were saved.
     AnswersRenewed(u64),
+    /// `time` is that of the slowest accepted solution on its slowest test.
+    TimeLimitDerived {
+        limit: Duration,
+        time: Duration,
+        solution: &'a str,
+    },
     NoSavedCases,
     Wrote(&'a Path),
 }
@@ -132,6 +145,13 @@ pub(crate) enum Warning {
     },
     LeftOutOfShrinking(AnyError),
     OnlyOneSize,
+    /// A validator cannot run.
+    NothingIsDerived,
+    /// A part of a problem that is left out, such as a solution in a language that is not installed.
+    Unusable {
+        part: String,
+        cause: AnyError,
+    },
     Damaged(Damage),
     LeftOutOfMerge(Damage),
     OnlyFilesAreChecked {
@@ -156,18 +176,31 @@ impl Damage {
 }
 
 pub(crate) enum Activity<'a> {
-    JudgingSaved { cases: usize },
-    RunningAlone { solution: &'a str },
-    Shrinking { size: Size, runs: Option<u64> },
+    JudgingSaved {
+        cases: usize,
+    },
+    RunningAlone {
+        solution: &'a str,
+    },
+    Shrinking {
+        size: Size,
+        runs: Option<u64>,
+    },
     ConfirmingSmallest,
-    Measuring { ladder: &'a str, step: u32, left: Duration },
+    /// Running an accepted solution on a package's tests, for the time limit.
+    Timing {
+        solution: &'a str,
+    },
+    Measuring {
+        ladder: &'a str,
+        step: u32,
+        left: Duration,
+    },
 }
 
-/// An observer for tests that do not look at events.
-#[cfg(test)]
+/// For work whose events nobody would see, such as a build on a worker's thread.
 pub(crate) struct Silent;
 
-#[cfg(test)]
 impl Observer for Silent {
     fn on(&mut self, _: Event) {}
 }

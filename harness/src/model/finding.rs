@@ -69,6 +69,12 @@ pub(crate) struct Finding {
     pub(crate) stderr: String,
     /// Likely causes.
     pub(crate) notes: Vec<String>,
+    /// For `disagreement`: each solution that is declared right, with its answer.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) answers: Vec<Answer>,
+    /// For an interactive problem: its last lines, each marked with who said it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) dialogue: Option<String>,
     /// For `flaky`: how many runs of how many failed.
     pub(crate) failed_runs: Option<[u32; 2]>,
     pub(crate) overrides: Replaced,
@@ -77,6 +83,12 @@ pub(crate) struct Finding {
     pub(crate) retest: Option<String>,
     /// The file in which the first input still waits to be shrunk. A continued run does that first.
     pub(crate) pending: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Answer {
+    pub(crate) solver: String,
+    pub(crate) answer: String,
 }
 
 impl Finding {

@@ -76,6 +76,16 @@ pub(crate) struct Exact {
 }
 
 impl Exact {
+    /// With `other`'s limits where this has none.
+    pub(crate) fn or(self, other: Self) -> Self {
+        Self {
+            time: self.time.or(other.time),
+            memory_bytes: self.memory_bytes.or(other.memory_bytes),
+            stack_bytes: self.stack_bytes.or(other.stack_bytes),
+            output_bytes: self.output_bytes.or(other.output_bytes),
+        }
+    }
+
     pub(crate) fn over(self, usual: Limits) -> Limits {
         Limits {
             time: self.time.unwrap_or(usual.time),

@@ -12,12 +12,14 @@ pub(crate) enum Role {
     Reference,
     Checker,
     Validator,
+    Interactor,
 }
 
 impl Role {
-    pub(crate) const ALL: [Self; 4] = [Self::Generator, Self::Reference, Self::Checker, Self::Validator];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Generator, Self::Reference, Self::Checker, Self::Validator, Self::Interactor];
     /// All that is needed where the inputs exist already.
-    pub(crate) const JUDGING: [Self; 3] = [Self::Reference, Self::Checker, Self::Validator];
+    pub(crate) const JUDGING: [Self; 4] = [Self::Reference, Self::Checker, Self::Validator, Self::Interactor];
 
     /// The flag that names a program for this role, without its dashes.
     pub(crate) fn flag(self) -> &'static str {
@@ -26,6 +28,7 @@ impl Role {
             Self::Reference => "ref",
             Self::Checker => "checker",
             Self::Validator => "validator",
+            Self::Interactor => "interactor",
         }
     }
 }
@@ -37,6 +40,7 @@ impl fmt::Display for Role {
             Self::Reference => "reference",
             Self::Checker => "checker",
             Self::Validator => "validator",
+            Self::Interactor => "interactor",
         })
     }
 }

@@ -23,6 +23,8 @@ pub enum Verdict {
     OutputLimit,
     /// Run alone on one input, it gave different answers or crashed only sometimes.
     Flaky,
+    /// Solutions that are all declared right give different answers. It does not say which is wrong.
+    Disagreement,
 }
 
 impl Verdict {
@@ -40,7 +42,36 @@ impl fmt::Display for Verdict {
             Self::MemoryLimit => "memory-limit",
             Self::OutputLimit => "output-limit",
             Self::Flaky => "flaky",
+            Self::Disagreement => "disagreement",
         })
+    }
+}
+
+/// What a package says of one of its solutions, or what a run has seen of one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Status {
+    Accepted,
+    /// It fails, in any way.
+    Rejected,
+    #[serde(untagged)]
+    Fails(Verdict),
+}
+
+impl Status {
+    /// Whether a solution that is declared so may be seen so.
+    pub(crate) fn allows(self, seen: Self) -> bool {
+        self == seen || self == Self::Rejected && seen != Self::Accepted
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Accepted => f.pad("accepted"),
+            Self::Rejected => f.pad("rejected"),
+            Self::Fails(verdict) => verdict.fmt(f),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use generator::{CaseSeed, Family, InputError, Inputs, SeedError, Sizing};
 
 use super::validator::Objection;
-use super::{Generator, Problem};
+use super::{Derived, Generator, Problem};
 use crate::model::comparison::words;
 use crate::model::error::{AnyError, Cause, Class, Result, unknown};
 use crate::model::finding::Size;
@@ -29,10 +29,14 @@ impl Cause for InvalidInput {
     }
 }
 
-/// A seed's draws did not meet the description's conditions. Another seed's may.
+/// Why a seed gives no input, where another seed may.
 #[derive(Debug, thiserror::Error)]
-#[error("input.fmt: {0}")]
-pub(crate) struct Unmet(SeedError);
+pub(crate) enum Unmet {
+    #[error("input.fmt: {0}")]
+    Conditions(SeedError),
+    #[error("the validator refuses every guess for this seed")]
+    NoValidGuess,
+}
 
 impl Cause for Unmet {
     fn class(&self) -> Class {
@@ -96,6 +100,9 @@ impl Problem {
 
     /// A seed's input, known to be valid.
     pub(crate) fn generate(&self, worker: &mut Worker, seed: &CaseSeed, mode: Mode) -> Result<Vec<u8>> {
+        if let Some(derived) = self.derived_with(&seed.family) {
+            return self.derive(derived, worker, seed);
+        }
         let generator = self.generators.iter().find(|generator| generator.name == seed.family);
         let input = match (generator, self.generating_description()) {
             (Some(generator), _) => self.printed_by(generator, worker, seed, mode)?,
@@ -125,6 +132,23 @@ impl Problem {
         }
     }
 
+    /// The derived source that has this family.
+    pub(crate) fn derived_with(&self, family: &str) -> Option<&dyn Derived> {
+        let has_it = |derived: &&dyn Derived| derived.families().iter().any(|own| own.name == family);
+        self.derived.iter().map(Box::as_ref).find(has_it)
+    }
+
+    fn derive(&self, derived: &dyn Derived, worker: &mut Worker, seed: &CaseSeed) -> Result<Vec<u8>> {
+        for attempt in 0..derived.attempts() {
+            if let Some(input) = derived.propose(worker, seed, attempt)?
+                && self.accepts(worker, &input)?
+            {
+                return Ok(input);
+            }
+        }
+        Err(Unmet::NoValidGuess.into())
+    }
+
     fn printed_by(
         &self,
         generator: &Generator,
@@ -144,7 +168,7 @@ impl Problem {
         match error {
             SeedError::UnknownFamily(name) => self.unknown_family(&name),
             SeedError::Size { .. } => GenerationError::BadSeed { seed: seed.clone(), error }.into(),
-            _ => Unmet(error).into(),
+            _ => Unmet::Conditions(error).into(),
         }
     }
 
@@ -161,25 +185,32 @@ impl Problem {
         })
     }
 
-    /// What the validator has against an input.
+    /// What a validator has against an input.
     pub(crate) fn objection(
         &self,
         worker: &mut Worker,
         input: &[u8],
         mode: Mode,
     ) -> Result<Option<Objection>> {
-        match &self.validator {
-            Some(validator) => validator.objection(worker, input, mode),
-            None => Ok(None),
+        for validator in &self.validators {
+            if let Some(objection) = validator.objection(worker, input, mode)? {
+                return Ok(Some(objection));
+            }
         }
+        Ok(None)
     }
 
-    /// Whether the description and the validator, as far as there are any, accept an input.
+    /// Whether the description and the validators, as far as there are any, accept an input.
     pub(crate) fn accepts(&self, worker: &mut Worker, input: &[u8]) -> Result<bool> {
         if self.inputs.as_ref().is_some_and(|inputs| inputs.check(input).is_err()) {
             return Ok(false);
         }
-        self.validator.as_ref().map_or(Ok(true), |validator| validator.accepts(worker, input))
+        for validator in &self.validators {
+            if !validator.accepts(worker, input)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The size that `--max-size` bounds, where the input itself tells it.

@@ -84,6 +84,8 @@ enum Ruling {
 
 pub(crate) struct Checker {
     pub(crate) solver: Arc<Solver>,
+    /// They follow the three paths.
+    arguments: Vec<String>,
     /// Unset until a verdict of the checker's has shown it.
     style: OnceLock<CheckerStyle>,
 }
@@ -119,8 +121,8 @@ impl Handover {
 }
 
 impl Checker {
-    pub(crate) fn new(solver: Arc<Solver>, style: Option<CheckerStyle>) -> Self {
-        Self { solver, style: style.map(OnceLock::from).unwrap_or_default() }
+    pub(crate) fn new(solver: Arc<Solver>, style: Option<CheckerStyle>, arguments: Vec<String>) -> Self {
+        Self { solver, arguments, style: style.map(OnceLock::from).unwrap_or_default() }
     }
 
     /// An output that is given a score is wrong if the answer earns more.
@@ -221,7 +223,7 @@ impl Checker {
                 ([&files.input, &files.answer, &files.feedback], self.solver.job(output, Mode::Cold))
             }
         };
-        let arguments = paths.map(|path| path.display().to_string());
+        let arguments = [&paths.map(|path| path.display().to_string())[..], &self.arguments].concat();
         let job = Job { arguments: &arguments, ..job };
         let outcome = self.solver.run(worker, job)?;
         if let Some(warm_run) = &outcome.contradicts

@@ -18,6 +18,8 @@ pub(crate) struct Generator {
     pub(crate) solver: Arc<Solver>,
     /// With `{seed}` and `{size}` in them.
     pub(crate) arguments: Vec<String>,
+    /// Whether it was written for a few fixed seeds, so that failing on another one only skips that.
+    pub(crate) may_refuse_seeds: bool,
 }
 
 impl Generator {

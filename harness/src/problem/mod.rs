@@ -3,11 +3,14 @@
 mod answers;
 mod cases;
 mod checker;
+mod derived;
 mod dials;
 mod failure;
 mod generator;
+mod lazy;
 mod score;
 pub(crate) mod story;
+mod test;
 mod validator;
 
 use std::sync::Arc;
@@ -15,9 +18,12 @@ use std::sync::Arc;
 use ::generator::Inputs;
 pub(crate) use cases::Unmet;
 pub(crate) use checker::{Checker, CheckerStyle, Mismatch};
+pub(crate) use derived::Derived;
 pub(crate) use dials::{Axis, Dial, Dials};
 pub(crate) use failure::{RoleFailure, RoleVaries};
 pub(crate) use generator::Generator;
+pub(crate) use lazy::LazySolver;
+pub(crate) use test::{Test, TestKind, TestText};
 pub(crate) use validator::Validator;
 
 use crate::model::comparison::Comparison;
@@ -42,9 +48,18 @@ pub(crate) struct Problem {
     pub(crate) inputs: Option<Box<dyn Inputs>>,
     /// If there are any, they are the families, in place of the description's.
     pub(crate) generators: Vec<Generator>,
-    pub(crate) validator: Option<Validator>,
+    /// More sources of cases, beside the generators or the description.
+    pub(crate) derived: Vec<Box<dyn Derived>>,
+    /// All of them must accept an input.
+    pub(crate) validators: Vec<Validator>,
+    /// Whether it has another validator that cannot run. Then no input that banrye has edited is known to be valid.
+    pub(crate) lacks_a_validator: bool,
+    /// The samples first.
+    pub(crate) tests: Vec<Test>,
     /// From the most trusted to the fastest.
     pub(crate) references: Vec<Reference>,
+    /// Further solutions that are declared right. They are asked before anyone is accused.
+    pub(crate) second_opinions: Vec<LazySolver>,
     pub(crate) comparison: Comparison,
     /// Whether the judge is known to compare this way, so that no other way is worth suggesting.
     pub(crate) comparison_is_known: bool,
@@ -119,7 +134,11 @@ impl Problem {
             max_size: None,
             inputs: None,
             generators: Vec::new(),
-            validator: None,
+            derived: Vec::new(),
+            validators: Vec::new(),
+            lacks_a_validator: false,
+            tests: Vec::new(),
+            second_opinions: Vec::new(),
             references: Vec::new(),
             comparison: Comparison::Words,
             comparison_is_known: false,
@@ -146,7 +165,7 @@ impl Problem {
         let generators = self.generators.iter().map(|generator| (Role::Generator, &generator.solver));
         let references = self.references.iter().map(|reference| (Role::Reference, &reference.solver));
         let checker = self.checker.iter().map(|checker| (Role::Checker, &checker.solver));
-        let validator = self.validator.iter().map(|validator| (Role::Validator, &validator.solver));
-        generators.chain(references).chain(checker).chain(validator)
+        let validators = self.validators.iter().map(|validator| (Role::Validator, &validator.solver));
+        generators.chain(references).chain(checker).chain(validators)
     }
 }

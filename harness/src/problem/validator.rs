@@ -9,10 +9,11 @@ use super::failure::Message;
 use crate::model::error::{Cause, Class, Result};
 use crate::model::role::Role;
 use crate::os::process::End;
-use crate::run::{Mode, Outcome, Solver, Worker};
+use crate::run::{Job, Mode, Outcome, Solver, Worker};
 
 pub(crate) struct Validator {
     pub(crate) solver: Arc<Solver>,
+    arguments: Vec<String>,
     /// Once it has accepted with 42, an exit code of 0 is not taken for a yes.
     is_kattis: AtomicBool,
 }
@@ -31,8 +32,8 @@ impl Cause for Objection {
 }
 
 impl Validator {
-    pub(crate) fn new(solver: Arc<Solver>) -> Self {
-        Self { solver, is_kattis: AtomicBool::new(false) }
+    pub(crate) fn new(solver: Arc<Solver>, arguments: Vec<String>) -> Self {
+        Self { solver, arguments, is_kattis: AtomicBool::new(false) }
     }
 
     /// Most proposals of a shrinker are rejected, and none is worth a new process.
@@ -58,7 +59,8 @@ impl Validator {
     /// Validators reject by crashing as often as by an exit code, so only a limit is their own failure.
     fn rejection(&self, worker: &mut Worker, input: &[u8], mode: Mode) -> Result<Option<Outcome>> {
         let is_kattis = self.is_kattis.load(Relaxed);
-        let outcome = self.solver.run(worker, self.solver.job(input, mode))?;
+        let outcome =
+            self.solver.run(worker, Job { arguments: &self.arguments, ..self.solver.job(input, mode) })?;
         match outcome.end {
             KATTIS_ACCEPTS => {
                 self.is_kattis.store(true, Relaxed);

@@ -143,6 +143,10 @@ impl Observer for Console {
                 self.has_searched |= progress.cases > 0;
                 self.progress(wording::progress(&progress), Some(progress.budget_used));
             }
+            Event::Tested { test, solution, verdict, cpu } => {
+                // A failed write is kept, and the next result gives it.
+                let _ = self.result(&text::test_line(test, solution, verdict, cpu));
+            }
             Event::Finding { finding, input } => self.show_finding(finding, input),
         }
     }

@@ -58,9 +58,12 @@ impl Proposals {
 
 /// Without a description or a validator no edit of an input is known to be valid, so there are none.
 pub(super) fn passes(judge: &Judge, input: &[u8]) -> Vec<Arc<Proposals>> {
+    if judge.problem.lacks_a_validator {
+        return Vec::new();
+    }
     let passes = match &judge.problem.inputs {
         Some(inputs) => inputs.passes(input),
-        None if judge.problem.validator.is_some() => generator::cuts(input),
+        None if !judge.problem.validators.is_empty() => generator::cuts(input),
         None => Vec::new(),
     };
     passes.into_iter().map(|pass| Arc::new(Proposals::Listed(pass))).collect()

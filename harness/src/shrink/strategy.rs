@@ -24,7 +24,9 @@ impl Shrinker<'_> {
         match self.start().failure.verdict() {
             Verdict::TimeLimit => self.shrink_slow(),
             Verdict::MemoryLimit | Verdict::OutputLimit => self.shrink_while_clearly_over(),
-            Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::Flaky => self.shrink_wrong(),
+            Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::Flaky | Verdict::Disagreement => {
+                self.shrink_wrong()
+            }
         }
     }
 

@@ -6,6 +6,7 @@ mod compile;
 mod dependencies;
 mod error;
 mod from_source;
+mod given_headers;
 mod headers;
 mod java;
 mod languages;
@@ -21,6 +22,7 @@ mod variables;
 use std::path::Path;
 
 use error::BuildError;
+pub(crate) use given_headers::header_folders;
 pub(crate) use headers::Preprocessor;
 pub(crate) use languages::Languages;
 pub(crate) use prebuilt::command;

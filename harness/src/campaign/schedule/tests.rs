@@ -24,8 +24,12 @@ fn problems() -> [Problem; 3] {
     grid.abilities.score = Some(Solver::function("score", Limits::USUAL, sites));
     described.inputs = Some(generator::describe("n: 1..1e5 size").unwrap());
     let arguments = vec!["{seed}".to_owned(), "{size}".to_owned()];
-    generated.generators =
-        vec![Generator { name: "gen".to_owned(), solver: Fake::always("gen", "1\n").solver, arguments }];
+    generated.generators = vec![Generator {
+        name: "gen".to_owned(),
+        solver: Fake::always("gen", "1\n").solver,
+        arguments,
+        may_refuse_seeds: false,
+    }];
     [grid, described, generated]
 }
 

@@ -88,12 +88,9 @@ impl Entry {
 
     pub(super) fn spec(&self) -> Spec {
         let optimised = self.functions.names().into_iter().skip(1).rev();
-        let home = Home {
-            folder: None,
-            title: Some(self.title),
-            functions: self.functions,
-            default_solutions: Ok(optimised.map(PathBuf::from).collect()),
-        };
+        let default_solutions = Ok(optimised.map(PathBuf::from).collect());
+        let home =
+            Home { title: Some(self.title), functions: self.functions, ..Home::new(None, default_solutions) };
         Spec::without_programs(self.problem(), home)
     }
 }

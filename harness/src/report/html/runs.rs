@@ -89,6 +89,7 @@ fn finding(runs: &Runs, finding: &Finding) -> Html {
     let command = |command: &str| classed("div", "command", tag("code", command));
     let was_stopped = finding.verdict.is_limit() && finding.actual.is_empty();
     let results = [
+        ("dialogue", finding.dialogue.as_deref().map(output)),
         ("expected", finding.expected.as_deref().map(output)),
         ("actual", (!was_stopped).then(|| output(&finding.actual))),
         ("why", finding.detail.as_deref().map(Html::from)),

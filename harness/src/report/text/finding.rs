@@ -54,6 +54,7 @@ pub(crate) fn finding(finding: &Finding, input: &[u8]) -> String {
     text += &indented(&show::excerpt(&String::from_utf8_lossy(input), INPUT_ROWS, WIDTH));
     let was_stopped = finding.verdict.is_limit() && finding.actual.is_empty();
     let fields = [
+        ("dialogue", finding.dialogue.as_deref().map(safe)),
         ("expected", finding.expected.as_deref().map(output)),
         ("actual", (!was_stopped).then(|| output(&finding.actual))),
         ("why", finding.detail.as_deref().map(safe)),

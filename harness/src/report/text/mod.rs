@@ -11,11 +11,22 @@ pub(crate) use finding::finding;
 pub(super) use finding::{finding_line, headline, size_line};
 pub(crate) use runs::runs;
 
-use super::LABEL;
+use std::path::Path;
+use std::time::Duration;
+
+use super::{BAD, GOOD, LABEL};
 use crate::model::show;
+use crate::model::verdict::{Status, Verdict};
 
 pub(super) fn safe(text: &str) -> String {
     show::escaped(text.as_bytes())
+}
+
+/// The verdict on one test, with its time.
+pub(super) fn test_line(test: &Path, solution: &str, verdict: Option<Verdict>, cpu: Duration) -> String {
+    let (style, status) = verdict.map_or((GOOD, Status::Accepted), |verdict| (BAD, Status::Fails(verdict)));
+    let names = safe(&format!("{}  {solution}", test.display()));
+    format!("{style}{status:13}{style:#} {:>8}  {names}\n", show::duration(cpu))
 }
 
 /// A label with its value beside it, or below it if it has several lines.

@@ -61,6 +61,11 @@ pub(in crate::report) fn note(note: &Note) -> String {
                 counted(*cases, "saved case")
             )
         }
+        Note::TimeLimitDerived { limit, time, solution } => format!(
+            "the package states no time limit; it is {}, since {solution} takes {}",
+            show::duration(*limit),
+            show::duration(*time)
+        ),
         Note::NoSavedCases => "there are no saved cases".to_owned(),
         Note::Wrote(path) => format!("wrote {}", path.display()),
     }
@@ -114,6 +119,8 @@ pub(in crate::report) fn warning(warning: &Warning) -> String {
             format!("{} gave {verdict}, but there was no time to confirm it", case_name(case))
         }
         Warning::LeftOutOfShrinking(cause) => format!("a smaller input is left out of shrinking, because {cause}"),
+        Warning::Unusable { part, cause } => format!("{part} is left out: {cause}"),
+        Warning::NothingIsDerived => "without that validator no new input is known to be valid, so none is changed, drawn or cut".to_owned(),
         Warning::OnlyOneSize => "there is only one size; a generator needs {size} in --gen-args to grow".to_owned(),
         Warning::Damaged(case) => damage(case),
         Warning::LeftOutOfMerge(case) => format!("left out {}", damage(case)),
@@ -144,6 +151,7 @@ pub(in crate::report) fn activity(activity: &Activity) -> String {
         Activity::Shrinking { size, runs: Some(runs) } => {
             format!("shrinking: {}, {}", show::size(size), counted(runs, "run"))
         }
+        Activity::Timing { solution } => format!("timing {solution}, for the time limit"),
         Activity::ConfirmingSmallest => "confirming the smallest input".to_owned(),
         Activity::Measuring { ladder, step, left } => {
             format!("{ladder} at {step}, at most {} left", show::seconds(left.as_secs_f64().ceil()))

@@ -3,7 +3,7 @@
 use super::hints;
 use crate::judge::{Counterexample, Failure, Flakiness, Judge, Origin};
 use crate::model::comparison::{Difference, words};
-use crate::model::finding::Finding;
+use crate::model::finding::{Answer, Finding};
 use crate::model::limits::Limits;
 use crate::model::show;
 use crate::model::verdict::Verdict;
@@ -57,6 +57,12 @@ pub(super) fn describe(
         detail: detail(failure, solution.limits),
         stderr: show::excerpt(&solution.with_own_name(&stderr), STDERR_LINES, STDERR_WIDTH),
         notes: judge.hints(input, failure).iter().map(hints::note).collect(),
+        answers: failure
+            .answers
+            .iter()
+            .map(|(name, answer)| Answer { solver: name.clone(), answer: output(answer) })
+            .collect(),
+        dialogue: failure.dialogue.clone(),
         failed_runs: failure.flakiness.map(|Flakiness { failed, runs }| [failed, runs]),
         overrides: problem.replaced.clone(),
         replay: None,

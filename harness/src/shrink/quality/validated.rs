@@ -8,8 +8,8 @@ use crate::run::Solver;
 fn cut(source: &str, input: Vec<u8>, fails: fn(&[u8]) -> bool) -> String {
     let inputs = described(source);
     let check = move |input: &[u8]| inputs.check(input).map(|()| String::new()).map_err(|error| error.cause);
-    let validator = Validator::new(Solver::function("validator", Limits::USUAL, check));
-    shrunk(Problem { validator: Some(validator), ..problem() }, input, fails)
+    let validator = Validator::new(Solver::function("validator", Limits::USUAL, check), Vec::new());
+    shrunk(Problem { validators: vec![validator], ..problem() }, input, fails)
 }
 
 fn assert_words(source: &str, expected: usize, fails: fn(&[u8]) -> bool) {
