@@ -35,7 +35,7 @@ pub(super) enum CampaignError {
         .folder.display()
     )]
     AnotherRun { folder: PathBuf, difference: RunDifference },
-    #[error("only {met} of {tried} seeds gave an input; {reason}")]
+    #[error("only {met} of {tried} seeds gave a case; {reason}")]
     HardlyEverMet { met: u64, tried: u64, reason: AnyError },
     #[error("the reference {reference} does not return on {case}")]
     ReferenceHangs { reference: String, case: String },

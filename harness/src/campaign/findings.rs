@@ -157,6 +157,7 @@ fn origin_of(finding: &Finding) -> Origin {
     let seed = finding.seed.as_deref().and_then(|seed| seed.parse().ok());
     match seed.zip(finding.found_at_case) {
         Some((seed, number)) => Origin::Generated { seed, number },
+        None if finding.on_test => Origin::Test(finding.origin.clone().unwrap_or_default().into()),
         None => Origin::File(finding.origin.clone().unwrap_or_default().into()),
     }
 }

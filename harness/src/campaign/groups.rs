@@ -63,6 +63,10 @@ impl Groups {
         self.0.iter().map(|group| group.count).sum()
     }
 
+    pub(super) fn has_failed(&self, entrant: Entrant) -> bool {
+        self.0.iter().any(|group| group.entrant == entrant)
+    }
+
     pub(super) fn has(&self, verdict: Verdict) -> bool {
         self.0.iter().any(|group| group.kind.verdict == verdict)
     }

@@ -33,7 +33,7 @@ impl Campaign<'_> {
         let Some(entrant) = Entrant::named(&self.targets, problem, &call.solver) else {
             let case = match &origin {
                 Origin::Generated { seed, .. } => format!("{problem} {seed}"),
-                Origin::File(path) => path.display().to_string(),
+                Origin::File(path) | Origin::Test(path) => path.display().to_string(),
             };
             return Err(CampaignError::ReferenceHangs { reference: call.solver.clone(), case }.into());
         };

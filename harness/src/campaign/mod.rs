@@ -1,6 +1,8 @@
 //! One command's work from seed to saved finding. It owns the state, emits events and prints nothing.
 
+mod check;
 mod error;
+mod existing;
 mod findings;
 mod groups;
 mod hangs;
@@ -9,11 +11,11 @@ mod plan;
 mod preflight;
 mod record;
 mod recorder;
-mod saved;
 mod saved_case;
 mod schedule;
 mod search;
 mod settings;
+mod shares;
 mod state;
 mod suspects;
 mod throttle;
@@ -27,7 +29,7 @@ use error::CampaignError;
 use findings::Found;
 use generator::CaseSeed;
 pub(crate) use merge::{Merged, merge};
-pub(crate) use plan::{Plan, RunSeed};
+pub(crate) use plan::{Ending, Plan, RunSeed};
 use recorder::Recorder;
 pub(crate) use saved_case::SavedCase;
 pub(crate) use schedule::resolve_seed;
@@ -77,14 +79,22 @@ impl<'a> Campaign<'a> {
         self.recorder.attach(folder, plan)
     }
 
-    /// Replays the saved cases, then searches.
+    /// As `fuzz`, with a journal if there is a folder for it.
+    pub(crate) fn search_in(&mut self, folder: Option<&Path>, plan: &mut Plan) -> Result<()> {
+        if let Some(folder) = folder {
+            self.keep_in(folder, plan)?;
+        }
+        self.fuzz(plan)
+    }
+
+    /// Judges the tests and the saved cases, then searches.
     pub(crate) fn fuzz(&mut self, plan: &Plan) -> Result<()> {
         let schedules = schedule::for_targets(&self.targets, plan)?;
         self.recorder.begin(plan, self.pool.jobs());
         self.note_large_sizes(plan);
         let work = || -> Result<()> {
             self.continue_pending()?;
-            self.replay_saved(plan)?;
+            self.replay_existing(plan)?;
             self.search(plan, schedules)?;
             self.recorder.state.stage = Stage::Finished;
             Ok(())

@@ -13,10 +13,22 @@ pub(crate) struct Plan {
     pub(crate) cases: Option<u64>,
     pub(crate) time: Option<Duration>,
     pub(crate) shard: Shard,
-    pub(crate) keep_going: bool,
+    pub(crate) ending: Ending,
     pub(crate) family: Option<String>,
     pub(crate) max_size: Option<u32>,
+    /// Whether saved cases and secret tests are judged first. Samples always are.
     pub(crate) replay: bool,
+    /// Whether a test that fails is shrunk and saved, like any other case.
+    pub(crate) shrinks_tests: bool,
+}
+
+/// When a search ends, if its budget has not by then.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Ending {
+    AtFirstFinding,
+    /// Each solution is judged until it has a finding.
+    WhenAllHaveFailed,
+    AtBudget,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -45,10 +57,11 @@ impl Default for Plan {
             cases: None,
             time: None,
             shard: Shard::WHOLE,
-            keep_going: false,
+            ending: Ending::AtFirstFinding,
             family: None,
             max_size: None,
             replay: true,
+            shrinks_tests: true,
         }
     }
 }

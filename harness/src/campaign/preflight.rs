@@ -57,7 +57,10 @@ fn slips(problem: &Problem, plan: &Plan, worker: &mut Worker) -> Result<Vec<Warn
     if plan.max_size.is_some() && !generators.is_empty() && !generators.iter().any(Generator::takes_size) {
         warnings.push(Warning::MaxSizeMissesGenerator);
     }
-    for generator in generators.iter().filter(|generator| plan.allows_family(&generator.name)) {
+    for generator in generators
+        .iter()
+        .filter(|generator| plan.allows_family(&generator.name) && !generator.may_refuse_seeds)
+    {
         warnings.extend(slip_with_seeds(generator, worker, size)?);
     }
     if let Some(checker) = &problem.checker

@@ -1,10 +1,12 @@
 //! Turns a campaign's state into its summary, and a journal's summary back into a state.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::groups::{FailureGroup, Groups};
-use super::state::{Entrant, FamilyCount, Seed, SlowCase, Stage, State, target_named};
-use crate::judge::Target;
+use super::state::{Entrant, FamilyCount, Seed, Skipped, SlowCase, Stage, State, target_named};
+use crate::judge::{Judge, Target};
+use crate::model::solutions::SolutionResult;
 use crate::model::summary::{self, Coverage, Group, Slow, Subject, Summary};
 use crate::store::Journal;
 
@@ -43,7 +45,10 @@ impl State {
             cells: case.cells,
             seconds: case.cpu.as_secs_f64(),
         };
-        Summary {
+        let solution = |judge: &Arc<Judge>| {
+            SolutionResult::new(&judge.problem.name, &judge.solution.name, judge.declared)
+        };
+        let mut summary = Summary {
             format: summary::FORMAT,
             seed: match &self.seed {
                 Seed::None => String::new(),
@@ -60,13 +65,20 @@ impl State {
             warnings: self.warnings.clone(),
             unconfirmed: self.unconfirmed,
             cut_short: self.cut_short,
-            skipped: self.skipped,
+            skipped: self.skipped.all(),
+            refused: self.skipped.refused,
+            beyond_reference: self.skipped.beyond_reference,
+            passed_over: self.skipped.passed_over,
+            tests: self.tests,
+            solutions: targets.iter().flat_map(|target| &target.judges).map(solution).collect(),
             problems: self.subjects(targets),
             groups: self.groups.0.iter().map(group).collect(),
             families: self.families.iter().map(coverage).collect(),
             slowest: self.slowest.iter().map(slow).collect(),
             peak_bytes: self.peak_bytes,
-        }
+        };
+        summary.settle_solutions();
+        summary
     }
 
     pub(super) fn subjects(&self, targets: &[Target]) -> Vec<Subject> {
@@ -124,7 +136,13 @@ impl State {
             saved_cases: summary.saved_cases,
             unconfirmed: summary.unconfirmed,
             cut_short: summary.cut_short,
-            skipped: summary.skipped,
+            skipped: Skipped {
+                unmet: summary.skipped - summary.refused - summary.beyond_reference - summary.passed_over,
+                refused: summary.refused,
+                beyond_reference: summary.beyond_reference,
+                passed_over: summary.passed_over,
+            },
+            tests: summary.tests,
             error: None,
             elapsed: duration(summary.seconds)?,
             searched: duration(summary.search_seconds)?,

@@ -25,7 +25,7 @@ pub(super) struct Recorder<'a> {
     pub(super) state: State,
     pub(super) observer: &'a mut dyn Observer,
     pub(super) wording: &'a dyn Wording,
-    targets: Arc<[Target]>,
+    pub(super) targets: Arc<[Target]>,
     run: Option<Run>,
     /// Up to when `state.elapsed` is counted.
     counted_until: Instant,
@@ -148,6 +148,12 @@ impl<'a> Recorder<'a> {
             for solver in solutions.chain(target.problem.roles().map(|(_, solver)| solver)) {
                 if let Some(reason) = solver.take_fallback() {
                     self.observer.note(Note::WarmRunnerGivenUp { program: &solver.name, reason });
+                }
+            }
+            for lazy in &target.problem.second_opinions {
+                if let Some(cause) = lazy.take_failure() {
+                    self.observer
+                        .warn(&Warning::Unusable { part: format!("the solution {}", lazy.name), cause });
                 }
             }
         }

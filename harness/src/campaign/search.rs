@@ -7,14 +7,16 @@ use generator::CaseSeed;
 
 use super::findings::Held;
 use super::schedule::Schedule;
+use super::shares::Shares;
 use super::state::{SlowCase, State};
 use super::throttle::Throttle;
-use super::work::{JudgedCase, Work};
-use super::{Campaign, CampaignError, Entrant, Plan, Recorder};
+use super::work::{JudgedCase, Skip, Work};
+use super::{Campaign, CampaignError, Ending, Entrant, Plan, Recorder};
 use crate::judge::{Counterexample, Origin};
-use crate::model::error::{AnyError, CaseName, Result};
-use crate::model::event::{Event, SearchProgress};
+use crate::model::error::{CaseName, Result};
+use crate::model::event::{Event, SearchProgress, Warning};
 use crate::model::verdict::Verdict;
+use crate::problem::Unmet;
 use crate::run::{Call, Step, Worker};
 
 /// How often progress is told and the budget is looked at.
@@ -24,10 +26,16 @@ const LONGEST_TICK: Duration = Duration::from_secs(2);
 /// No run gets this far, and a shard's arithmetic cannot overflow below it.
 const ENDLESS_CASES: u64 = u64::MAX / 2;
 
-/// A description is taken to be one that can hardly ever be met once this many seeds have given nothing, and
-/// they are this many for each that gave a case.
-const HOPELESS_FROM_SKIPPED: u64 = 64;
-const MOST_SKIPPED_PER_CASE: u64 = 20;
+/// A search is hopeless once this many seeds have given nothing, and they are this many for each that gave a case.
+struct Hopeless {
+    from_skipped: u64,
+    skipped_per_case: u64,
+}
+
+/// Each of these seeds has had hundreds of tries.
+const UNMET: Hopeless = Hopeless { from_skipped: 64, skipped_per_case: 20 };
+/// Each of these has had one or a few, and a validator that lets one draw in a hundred through is still of use.
+const REFUSED: Hopeless = Hopeless { from_skipped: 512, skipped_per_case: 500 };
 
 struct Search<'a> {
     plan: &'a Plan,
@@ -51,21 +59,8 @@ enum Stop {
 
 impl Search<'_> {
     fn count(&self, state: &mut State, case: &JudgedCase) -> Result<()> {
-        if let Some(reason) = &case.skipped_because {
-            state.skipped += 1;
-            let is_hopeless =
-                state.skipped >= HOPELESS_FROM_SKIPPED && state.skipped > state.cases * MOST_SKIPPED_PER_CASE;
-            let has_nothing = state.cases == 0 && state.position() == self.total;
-            if is_hopeless || has_nothing {
-                let reason = AnyError::clone(reason);
-                return Err(CampaignError::HardlyEverMet {
-                    met: state.cases,
-                    tried: state.position(),
-                    reason,
-                }
-                .into());
-            }
-            return Ok(());
+        if let Some(skip) = &case.skip {
+            return self.count_skipped(state, skip);
         }
         let target = self.work.schedules[case.schedule].target;
         state.cases += 1;
@@ -88,6 +83,35 @@ impl Search<'_> {
         Ok(())
     }
 
+    fn count_skipped(&self, state: &mut State, skip: &Skip) -> Result<()> {
+        let skipped = &mut state.skipped;
+        let (count, hopeless, reason) = match skip {
+            Skip::PassedOver => {
+                skipped.passed_over += 1;
+                return Ok(());
+            }
+            Skip::NoInput(reason) if reason.cause::<Unmet>().is_some_and(Unmet::is_validator_s_refusal) => {
+                (&mut skipped.refused, REFUSED, reason)
+            }
+            Skip::NoInput(reason) => (&mut skipped.unmet, UNMET, reason),
+            Skip::BeyondReference(reason) => (&mut skipped.beyond_reference, UNMET, reason),
+        };
+        *count += 1;
+        let is_hopeless = *count >= hopeless.from_skipped && *count > state.cases * hopeless.skipped_per_case;
+        let has_nothing = state.cases == 0 && state.position() == self.total;
+        // A problem that has only derived cases promises none, and its tests are still a result.
+        let has_promised = state.tests == 0 || !self.work.schedules.iter().all(Schedule::is_derived);
+        if (is_hopeless || has_nothing) && has_promised {
+            return Err(CampaignError::HardlyEverMet {
+                met: state.cases,
+                tried: state.position(),
+                reason: reason.clone(),
+            }
+            .into());
+        }
+        Ok(())
+    }
+
     /// Charges the time since the last charge to the budget, but no more than `most`.
     fn charge(&mut self, state: &mut State, most: Duration) {
         let passed = self.charged_until.elapsed().min(most);
@@ -98,13 +122,21 @@ impl Search<'_> {
 
     /// At least one case always runs.
     fn has_time(&self, state: &State) -> bool {
-        state.cases == 0 || self.plan.time().is_none_or(|time| state.searched < time)
+        state.cases + state.tests == 0 || self.plan.time().is_none_or(|time| state.searched < time)
     }
 
     fn goes_on(&self, state: &State) -> bool {
-        state.position() < self.total
-            && self.has_time(state)
-            && (self.plan.keep_going || state.findings.is_empty())
+        state.position() < self.total && self.has_time(state) && self.has_someone_to_judge(state)
+    }
+
+    fn has_someone_to_judge(&self, state: &State) -> bool {
+        let targets = &self.work.targets;
+        let mut entrants = (0..targets.len()).flat_map(|target| Entrant::all_of(targets, target));
+        match self.plan.ending {
+            Ending::AtFirstFinding => state.findings.is_empty(),
+            Ending::WhenAllHaveFailed => entrants.any(|entrant| !state.groups.has_failed(entrant)),
+            Ending::AtBudget => true,
+        }
     }
 
     /// The next case's number among all shards, from 1.
@@ -139,6 +171,9 @@ fn total_cases(plan: &Plan, schedules: &[Schedule]) -> u64 {
 
 impl Campaign<'_> {
     pub(super) fn search(&mut self, plan: &Plan, schedules: Vec<Schedule>) -> Result<()> {
+        if schedules.is_empty() {
+            return self.do_without_a_search();
+        }
         let mut search = self.prepare_search(plan, schedules)?;
         if search.goes_on(&self.recorder.state) {
             self.try_roles(plan)?;
@@ -155,6 +190,20 @@ impl Campaign<'_> {
                 }
             }
         }
+        if self.recorder.state.cases == 0 && self.recorder.state.skipped.all() > 0 {
+            return self.do_without_a_search();
+        }
+        Ok(())
+    }
+
+    fn do_without_a_search(&mut self) -> Result<()> {
+        let state = &self.recorder.state;
+        if state.tests + state.saved_cases == 0 {
+            return Err(CampaignError::NothingGenerates(self.targets[0].problem.word.clone()).into());
+        }
+        if state.findings.is_empty() {
+            self.recorder.warn_lastingly(&Warning::NothingToSearch);
+        }
         Ok(())
     }
 
@@ -168,11 +217,15 @@ impl Campaign<'_> {
             schedule.families.iter().map(|family| state.family_place(schedule.target, &family.name)).collect()
         };
         let family_places = schedules.iter().map(places_of).collect();
+        let shares_time = plan.time().is_some() && schedules.iter().any(Schedule::is_derived);
+        let shares = shares_time.then(|| Shares::new(schedules.len()));
         let work = Work {
             targets: Arc::clone(&self.targets),
             schedules,
             shard: plan.shard,
+            ending: plan.ending,
             throttle: Throttle::new(),
+            shares,
         };
         Ok(Search {
             plan,
@@ -212,6 +265,16 @@ impl Campaign<'_> {
     fn look_at(&mut self, search: &mut Search, case: &JudgedCase) -> Result<()> {
         let seed = search.work.seed(case);
         let number = search.next_number(&self.recorder.state);
+        let is_derived = search.work.schedules[case.schedule].is_derived();
+        let on_answer = case.suspects.iter().find(|suspect| suspect.failure.mismatch.is_some());
+        if let Some(suspect) = on_answer
+            && is_derived
+            && self.is_beyond_reference(suspect)?
+        {
+            self.recorder.state.skipped.beyond_reference += 1;
+            search.charge(&mut self.recorder.state, Duration::MAX);
+            return Ok(());
+        }
         let mut confirmed = Vec::new();
         for suspect in &case.suspects {
             let result = self.confirm_suspect(suspect, &CaseName::Seed(seed.clone()));

@@ -36,6 +36,9 @@ fn add_problem(settings: &mut Settings, problem: &Problem) {
     for (role, solver) in problem.roles() {
         settings.add(Setting::Program(role), solver.identity());
     }
+    for derived in &problem.derived {
+        settings.add(Setting::Derived, derived.identity());
+    }
     for generator in &problem.generators {
         settings.add(Setting::GeneratorArguments, generator.arguments.join(" "));
     }

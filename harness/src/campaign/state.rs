@@ -68,7 +68,8 @@ pub(super) struct State {
     pub(super) saved_cases: u64,
     pub(super) unconfirmed: u64,
     pub(super) cut_short: u64,
-    pub(super) skipped: u64,
+    pub(super) skipped: Skipped,
+    pub(super) tests: u64,
     pub(super) elapsed: Duration,
     /// The part of `elapsed` that counts against the budget.
     pub(super) searched: Duration,
@@ -82,6 +83,21 @@ pub(super) struct State {
     pub(super) findings: Vec<Finding>,
     pub(super) damaged: Vec<String>,
     pub(super) warnings: Vec<String>,
+}
+
+/// The seeds that gave no case to judge, by the reason.
+#[derive(Default)]
+pub(super) struct Skipped {
+    pub(super) unmet: u64,
+    pub(super) refused: u64,
+    pub(super) beyond_reference: u64,
+    pub(super) passed_over: u64,
+}
+
+impl Skipped {
+    pub(super) fn all(&self) -> u64 {
+        self.unmet + self.refused + self.beyond_reference + self.passed_over
+    }
 }
 
 #[derive(Default)]
@@ -121,7 +137,7 @@ impl State {
 
     /// How many of this shard's seeds are done with.
     pub(super) fn position(&self) -> u64 {
-        self.cases + self.skipped
+        self.cases + self.skipped.all()
     }
 
     /// The place of a family's count, which is added if it is new.

@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{Campaign, Entrant};
-use crate::judge::{Answers, Confirmation, Counterexample, Failure, Prior};
+use crate::judge::{Answers, Confirmation, Counterexample, Disagreement, Failure, Prior, Source};
 use crate::model::error::{CaseName, Result};
 use crate::model::event::{Activity, Note, Warning};
 use crate::model::verdict::Verdict;
-use crate::run::{Step, Worker};
+use crate::problem::LazySolver;
+use crate::run::{Mode, Step, Worker};
 
 /// Cases that disturb each other, as through a file with a fixed name, do so within this many runs.
 const RUNS_UNDER_LOAD: u64 = 600;
@@ -18,9 +19,15 @@ const TIME_UNDER_LOAD: Duration = Duration::from_secs(3);
 pub(super) struct Suspect {
     pub(super) entrant: Entrant,
     pub(super) input: Arc<[u8]>,
-    /// The answer that was saved with the input.
-    pub(super) saved: Option<Arc<[u8]>>,
+    pub(super) answer: Option<KnownAnswer>,
     pub(super) failure: Box<Failure>,
+}
+
+/// An answer that came with its input.
+#[derive(Clone)]
+pub(super) struct KnownAnswer {
+    pub(super) text: Arc<[u8]>,
+    pub(super) source: Source,
 }
 
 impl Campaign<'_> {
@@ -33,7 +40,12 @@ impl Campaign<'_> {
         let seen = suspect.failure.clone();
         let prior = if self.pool.jobs() == 1 { Prior::Alone(seen) } else { Prior::UnderLoad(seen) };
         let result =
-            self.confirm_and_record(suspect.entrant, &suspect.input, suspect.saved.clone(), prior, case);
+            self.confirm_and_record(suspect.entrant, &suspect.input, suspect.answer.clone(), prior, case);
+        // The peers are judged on this case too, and their disagreement becomes the finding.
+        let has_peers = self.targets[suspect.entrant.target].judges.iter().any(|judge| judge.is_peer);
+        if has_peers && result.as_ref().is_err_and(|error| error.cause::<Disagreement>().is_some()) {
+            return Ok(None);
+        }
         if result.as_ref().is_err_and(|error| error.is_interrupt()) {
             let warning = Warning::NoTimeToConfirm { case: case.clone(), verdict: suspect.failure.verdict() };
             match self.recorder.run_folder() {
@@ -49,7 +61,7 @@ impl Campaign<'_> {
         &mut self,
         entrant: Entrant,
         input: &Arc<[u8]>,
-        saved: Option<Arc<[u8]>>,
+        answer: Option<KnownAnswer>,
         prior: Prior,
         case: &CaseName,
     ) -> Result<Option<Counterexample>> {
@@ -57,7 +69,7 @@ impl Campaign<'_> {
             Prior::UnderLoad(failure) => Some(failure.verdict()),
             _ => None,
         };
-        let failure = match self.confirm(entrant, input, saved, prior)? {
+        let failure = match self.confirm(entrant, input, answer, prior)? {
             Confirmation::Fails(failure) => failure,
             Confirmation::FailsUnlessDisturbed(failure)
                 if !self.is_disturbed_by_load(entrant, &failure)? =>
@@ -82,13 +94,20 @@ impl Campaign<'_> {
         &mut self,
         entrant: Entrant,
         input: &Arc<[u8]>,
-        saved: Option<Arc<[u8]>>,
+        answer: Option<KnownAnswer>,
         prior: Prior,
     ) -> Result<Confirmation> {
         let judge = Arc::clone(self.judge(entrant));
         self.recorder.observer.working(Activity::RunningAlone { solution: &judge.solution.name });
         let input = Arc::clone(input);
-        self.pool.alone(move |worker| judge.confirm(worker, &input, saved.as_deref(), &prior))
+        self.pool.alone(move |worker| {
+            judge.confirm(
+                worker,
+                &input,
+                answer.as_ref().map(|answer| (&*answer.text, answer.source)),
+                &prior,
+            )
+        })
     }
 
     /// Whether the inputs around a warm failure, which pass alone, fail again when they run side by side.
@@ -109,6 +128,26 @@ impl Campaign<'_> {
             }
         }
         Ok(false)
+    }
+
+    /// Whether a brute force gives out on an input without a sign, as by `int a[20]`. A sanitizer's report means
+    /// that only if there is none on a small case of the problem's own, since right programs overflow too.
+    pub(super) fn is_beyond_reference(&mut self, suspect: &Suspect) -> Result<bool> {
+        let problem = Arc::clone(&self.judge(suspect.entrant).problem);
+        let input = Arc::clone(&suspect.input);
+        self.pool.alone(move |worker| {
+            let Some(Ok(sanitized)) = problem.sanitized_reference.as_ref().map(LazySolver::get) else {
+                return Ok(false);
+            };
+            let crashes = |worker: &mut Worker, input: &[u8]| -> Result<bool> {
+                Ok(sanitized.run(worker, sanitized.job(input, Mode::Cold))?.crash().is_some())
+            };
+            let is_usual = match problem.small_input(worker)? {
+                Some(small) => crashes(worker, &small)?,
+                None => false,
+            };
+            Ok(!is_usual && crashes(worker, &input)?)
+        })
     }
 
     fn leave_unconfirmed(&mut self, case: &CaseName, verdict: Verdict) {

@@ -5,16 +5,17 @@ use std::time::{Duration, Instant};
 
 use generator::CaseSeed;
 
-use super::Entrant;
 use super::groups::Groups;
 use super::schedule::{Generated, Schedule};
+use super::shares::Shares;
 use super::suspects::Suspect;
 use super::throttle::Throttle;
+use super::{Ending, Entrant};
 use crate::judge::{Answers, Failure, Target, Trial};
 use crate::model::error::{AnyError, Result};
 use crate::model::shard::Shard;
 use crate::model::verdict::Verdict;
-use crate::problem::Unmet;
+use crate::problem::{RoleFailure, Unmet};
 use crate::run::Worker;
 
 /// What the workers share.
@@ -22,7 +23,10 @@ pub(super) struct Work {
     pub(super) targets: Arc<[Target]>,
     pub(super) schedules: Vec<Schedule>,
     pub(super) shard: Shard,
+    pub(super) ending: Ending,
     pub(super) throttle: Throttle,
+    /// Missing where no case may be left out for time.
+    pub(super) shares: Option<Shares>,
 }
 
 /// What is kept of a case until its turn comes to be counted. Thousands may wait, so it holds no text.
@@ -43,29 +47,58 @@ pub(super) struct JudgedCase {
     pub(super) counted_in: Vec<usize>,
     /// The failures that need a closer look.
     pub(super) suspects: Vec<Suspect>,
-    /// Set if the seed gave no input, and then nothing else is.
-    pub(super) skipped_because: Option<Box<AnyError>>,
+    /// If this is set, nothing else is.
+    pub(super) skip: Option<Box<Skip>>,
+}
+
+/// Why a seed gave no case to judge.
+pub(super) enum Skip {
+    NoInput(AnyError),
+    BeyondReference(AnyError),
+    PassedOver,
 }
 
 impl JudgedCase {
+    fn skipped(skip: Skip) -> Self {
+        Self { skip: Some(Box::new(skip)), ..Self::default() }
+    }
+
     pub(super) fn is_suspect(&self) -> bool {
         !self.suspects.is_empty()
     }
 }
 
 impl Work {
-    /// Judges the case that is this shard's `own`-th. The problems take turns.
+    /// Judges the case that is this shard's `own`-th. The schedules take turns.
     ///
     /// `groups` changes only while no worker runs, so a worker can tell which failures are new.
     pub(super) fn run(&self, worker: &mut Worker, own: u64, groups: &Groups) -> Result<JudgedCase> {
         let number = self.shard.case(own);
         let turns = self.schedules.len() as u64;
         let place = (number % turns) as usize;
+        let is_derived = self.schedules[place].is_derived();
+        let Some(shares) = &self.shares else { return self.run_case(worker, place, number / turns, groups) };
+        if is_derived && shares.is_over(place) {
+            return Ok(JudgedCase::skipped(Skip::PassedOver));
+        }
+        let start = Instant::now();
+        let case = self.run_case(worker, place, number / turns, groups);
+        shares.add(place, start.elapsed());
+        case
+    }
+
+    fn run_case(
+        &self,
+        worker: &mut Worker,
+        place: usize,
+        number: u64,
+        groups: &Groups,
+    ) -> Result<JudgedCase> {
         let schedule = &self.schedules[place];
         let problem = &self.targets[schedule.target].problem;
-        let Generated { family, seed, input } = match schedule.generate(problem, worker, number / turns) {
+        let Generated { family, seed, input } = match schedule.generate(problem, worker, number) {
             Err(error) if error.cause::<Unmet>().is_some() => {
-                return Ok(JudgedCase { skipped_because: Some(Box::new(error)), ..JudgedCase::default() });
+                return Ok(JudgedCase::skipped(Skip::NoInput(error)));
             }
             generated => generated?,
         };
@@ -80,14 +113,27 @@ impl Work {
         };
         let mut answers = Answers::default();
         for entrant in Entrant::all_of(&self.targets, schedule.target) {
-            let judged = self.judge(worker, entrant, &input, &mut answers, &mut case);
-            let Some(failure) = judged.map_err(|error| error.on_seed(&seed))? else { continue };
+            if self.ending == Ending::WhenAllHaveFailed && groups.has_failed(entrant) {
+                continue;
+            }
+            let failure = match self.judge(worker, entrant, &input, &mut answers, &mut case) {
+                Ok(None) => continue,
+                Ok(Some(failure)) => failure,
+                // Nobody promised that the reference can answer what only a validator vouches for.
+                Err(error)
+                    if schedule.is_derived()
+                        && error.cause::<RoleFailure>().is_some_and(RoleFailure::is_of_reference) =>
+                {
+                    return Ok(JudgedCase::skipped(Skip::BeyondReference(error.on_seed(&seed))));
+                }
+                Err(error) => return Err(error.on_seed(&seed)),
+            };
             match groups.that_only_counts(entrant, &failure.kind, &seed.family) {
                 Some(group) => case.counted_in.push(group),
                 None => case.suspects.push(Suspect {
                     entrant,
                     input: input.as_slice().into(),
-                    saved: None,
+                    answer: None,
                     failure,
                 }),
             }
@@ -107,7 +153,11 @@ impl Work {
         let judge = entrant.judge(&self.targets);
         let limits = self.throttle.limits(&judge.solution, case.cells);
         let start = Instant::now();
-        let judged = judge.judge(worker, input, Trial { limits, ..judge.trial() }, answers)?;
+        // A derived input may be far beyond a brute force, and is not worth the wait for its whole limit.
+        let is_derived = self.schedules[case.schedule].is_derived();
+        let reference_time = is_derived.then(|| judge.problem.limits.time.max(judge.solution.limits.time));
+        let judged =
+            judge.judge(worker, input, Trial { limits, reference_time, ..judge.trial() }, answers)?;
         case.cpu = case.cpu.max(judged.cpu);
         case.peak_bytes = case.peak_bytes.max(judged.peak_bytes);
         case.reference = case.reference.or(judged.reference);

@@ -1,16 +1,12 @@
 //! The commands, their arguments and their help.
 
-use std::num::NonZero;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 
-use super::flags::{BuildFlags, JudgeFlags, RoleFlags, ShrinkFlags, parse_page};
-use crate::model::shard::Shard;
-use crate::model::units::parse_duration;
+use super::flags::{BuildFlags, JudgeFlags, RoleFlags, SearchFlags, ShrinkFlags, parse_page};
 
-pub(super) const PROBLEM: &str = "swans (3197), garden (18809), or a problem folder";
+pub(super) const PROBLEM: &str = "swans (3197), garden (18809), a problem folder, or a package";
 const SOLUTION: &str = "A source file, an executable, or a built-in solver's name";
 pub(super) const FILE: &str = "An input; - or nothing means standard input";
 const SEED: &str = "A case seed such as maze-40-8121, or a bare number";
@@ -37,18 +33,21 @@ pub(super) struct Cli {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Replay the saved cases, then generate more until one fails; shrink it and save it
+    /// Judge the tests and the saved cases, then generate more until one fails; shrink it and save it
     #[command(after_help = "\
 Examples:
   banrye fuzz                                  the optimised solvers against the naive ones
   banrye fuzz swans sol.py --max-size 60       small lakes only
   banrye fuzz . sol.cpp                        with the gen.* and brute.* of this folder
+  banrye fuzz testcase/boj/1753 a.cpp b.py     two solutions on a package
   banrye fuzz garden Main.java --for 8h --keep-going --run runs/tonight")]
     Fuzz(Fuzz),
     /// Rebuild one case from its seed and judge it again
     #[command(after_help = "Examples:\n  banrye replay swans maze-40-8121 sol.cpp\n  banrye replay garden 7")]
     Replay(Replay),
-    /// Judge the saved cases
+    /// Judge every solution of a package against its declared verdict
+    Audit(super::audit::Audit),
+    /// Judge the problem's tests and the saved cases
     #[command(after_help = "Examples:\n  banrye test swans sol.cpp\n  banrye test")]
     Test(Test),
     /// Shrink and save a failing input that you already have
@@ -104,35 +103,10 @@ Examples:
 pub(super) struct Fuzz {
     #[arg(help = format!("{PROBLEM} [default: every built-in one]"))]
     pub(super) problem: Option<PathBuf>,
-    #[arg(help = format!("{SOLUTION} [default: the optimised solvers, or a folder's sol.*]"))]
-    pub(super) solution: Option<PathBuf>,
-    /// Search for this long, such as 90s or 8h [default: 30s, unless --cases is given]
-    #[arg(long = "for", value_name = "TIME", value_parser = parse_duration)]
-    pub(super) time: Option<Duration>,
-    /// Stop after this many generated cases
-    #[arg(long, value_name = "N")]
-    pub(super) cases: Option<NonZero<u64>>,
-    /// The run seed, which fixes the sequence of cases [default: a fresh one]
-    #[arg(long, value_name = "N")]
-    pub(super) seed: Option<u64>,
-    /// Generate only this family; `banrye list` names them
-    #[arg(long, value_name = "NAME")]
-    pub(super) family: Option<String>,
-    /// No case above this size: a grid's longer side, or a generator's {size}
-    #[arg(long, value_name = "N")]
-    pub(super) max_size: Option<u32>,
-    /// Do not replay the saved cases first
-    #[arg(long)]
-    pub(super) no_replay: bool,
-    /// Go on after a failure
-    #[arg(long, help_heading = "Long runs")]
-    pub(super) keep_going: bool,
-    /// Keep a journal in this folder, and continue it if it is there
-    #[arg(long, value_name = "DIR", help_heading = "Long runs")]
-    pub(super) run: Option<PathBuf>,
-    /// Only the I-th of N disjoint shares of the cases; needs --seed
-    #[arg(long, value_name = "I/N", requires = "seed", help_heading = "Long runs")]
-    pub(super) shard: Option<Shard>,
+    #[arg(help = format!("{SOLUTION} [default: the optimised solvers, or a folder's sol.*]"), value_name = "SOLUTION")]
+    pub(super) solutions: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(super) search: SearchFlags,
     /// Only build, check that --run could be continued, and print the programs' files, each with a NUL after it
     #[arg(long, hide = true)]
     pub(super) list_files: bool,
@@ -158,8 +132,11 @@ pub(super) struct Replay {
 pub(super) struct Test {
     #[arg(help = PROBLEM)]
     pub(super) problem: Option<PathBuf>,
-    #[arg(help = SOLUTION)]
-    pub(super) solution: Option<PathBuf>,
+    #[arg(help = SOLUTION, value_name = "SOLUTION")]
+    pub(super) solutions: Vec<PathBuf>,
+    /// Judge only the samples, and no saved case or secret test
+    #[arg(long)]
+    pub(super) no_replay: bool,
     /// Leave out cases above this size
     #[arg(long, value_name = "N")]
     pub(super) max_size: Option<u32>,

@@ -7,10 +7,12 @@ use std::time::Duration;
 use clap::Args;
 
 use super::CommandError;
-use crate::load::{Overrides, Setup, Solution};
+use crate::campaign::{Ending, Plan, RunSeed};
+use crate::load::{Overrides, Setup, Solutions};
 use crate::model::comparison::Comparison;
 use crate::model::error::Result;
 use crate::model::limits::{Exact, MB};
+use crate::model::shard::Shard;
 use crate::model::units::{parse_bytes, parse_duration, parse_time_limit};
 use crate::report::Invocation;
 use crate::run::Files;
@@ -114,6 +116,54 @@ pub(super) struct BuildFlags {
 }
 
 #[derive(Args)]
+pub(super) struct SearchFlags {
+    /// Search for this long, such as 90s or 8h [default: 30s, unless --cases is given]
+    #[arg(long = "for", value_name = "TIME", value_parser = parse_duration)]
+    time: Option<Duration>,
+    /// Stop after this many generated cases
+    #[arg(long, value_name = "N")]
+    cases: Option<NonZero<u64>>,
+    /// The run seed, which fixes the sequence of cases [default: a fresh one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Generate only this family; `banrye list` names them
+    #[arg(long, value_name = "NAME")]
+    family: Option<String>,
+    /// No case above this size: a grid's longer side, or a generator's {size}
+    #[arg(long, value_name = "N")]
+    max_size: Option<u32>,
+    /// Leave out the saved cases and a package's secret tests
+    #[arg(long)]
+    no_replay: bool,
+    /// Go on after a failure
+    #[arg(long, help_heading = "Long runs")]
+    keep_going: bool,
+    /// Keep a journal in this folder, and continue it if it is there
+    #[arg(long, value_name = "DIR", help_heading = "Long runs")]
+    pub(super) run: Option<PathBuf>,
+    /// Only the I-th of N disjoint shares of the cases; needs --seed
+    #[arg(long, value_name = "I/N", requires = "seed", help_heading = "Long runs")]
+    shard: Option<Shard>,
+}
+
+impl SearchFlags {
+    /// `ending` holds unless `--keep-going` is given.
+    pub(super) fn plan(&self, ending: Ending) -> Plan {
+        Plan {
+            seed: self.seed.map_or_else(RunSeed::fresh, RunSeed::Chosen),
+            cases: self.cases.map(NonZero::get),
+            time: self.time,
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            ending: if self.keep_going { Ending::AtBudget } else { ending },
+            family: self.family.clone(),
+            max_size: self.max_size,
+            replay: !self.no_replay,
+            shrinks_tests: true,
+        }
+    }
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Shrinking")]
 pub(super) struct ShrinkFlags {
     /// The most time for one finding [default: 2m]
@@ -125,8 +175,7 @@ pub(super) struct ShrinkFlags {
 }
 
 impl ShrinkFlags {
-    pub(super) fn budget(&self) -> Budget {
-        let usual = Budget::default();
+    pub(super) fn budget(&self, usual: Budget) -> Budget {
         Budget { runs: self.shrink_runs.unwrap_or(usual.runs), time: self.shrink_for.unwrap_or(usual.time) }
     }
 }
@@ -157,14 +206,16 @@ impl From<RoleFlags> for Overrides {
 }
 
 impl JudgeFlags {
-    pub(super) fn setup(&self, problem: Option<PathBuf>, solution: Option<PathBuf>) -> Result<Setup> {
-        let solution = match (solution, self.cmd.clone()) {
-            (Some(_), Some(_)) => return Err(CommandError::TwoSolutions.into()),
-            (solution, command) => solution.map(Solution::Named).or(command.map(Solution::Command)),
+    pub(super) fn setup(&self, problem: Option<PathBuf>, solutions: Vec<PathBuf>) -> Result<Setup> {
+        let solutions = match (solutions.is_empty(), self.cmd.clone()) {
+            (true, None) => Solutions::Default,
+            (true, Some(line)) => Solutions::Command(line),
+            (false, None) => Solutions::Named(solutions),
+            (false, Some(_)) => return Err(CommandError::TwoSolutions.into()),
         };
         Ok(Setup {
             problem,
-            solution,
+            solutions,
             language: self.lang.clone(),
             sanitize: self.sanitize,
             exact: Exact {

@@ -8,11 +8,11 @@ use super::args::{Fuzz, Replay, Report, Shrink, Test};
 use super::flags::{JudgeFlags, own_name};
 use super::pasted::Pasted;
 use super::{CommandError, Exit};
-use crate::campaign::{Campaign, Plan, RunSeed, resolve_seed};
+use crate::campaign::{Campaign, Ending, Plan, resolve_seed};
 use crate::judge::Target;
+use crate::load::Setup;
 use crate::model::error::{AnyError, Class, Interrupted, Result};
 use crate::model::role::Role;
-use crate::model::shard::Shard;
 use crate::model::show;
 use crate::model::summary::Summary;
 use crate::os::signals;
@@ -22,26 +22,30 @@ use crate::shrink::Budget;
 use crate::toolchain::Languages;
 
 /// What every judging command has once its programs are built.
-struct Prepared {
+pub(super) struct Prepared {
     targets: Vec<Target>,
-    console: Console,
+    pub(super) console: Console,
     words: Words,
     jobs: Option<NonZero<usize>>,
     json: bool,
     exit_zero: bool,
-    run_folder: Option<PathBuf>,
+    pub(super) run_folder: Option<PathBuf>,
+}
+
+/// A command whose work has a result, though it may have been cut short.
+pub(super) struct Ended {
+    pub(super) summary: Summary,
+    pub(super) error: Option<AnyError>,
+    pub(super) console: Console,
+    json: bool,
+    exit_zero: bool,
 }
 
 impl Prepared {
-    fn new(
-        flags: &JudgeFlags,
-        problem: Option<PathBuf>,
-        solution: Option<PathBuf>,
-        roles: &[Role],
-    ) -> Result<Self> {
+    pub(super) fn new(flags: &JudgeFlags, setup: &Setup, roles: &[Role]) -> Result<Self> {
         let mut console = Console::new(flags.json);
         Ok(Self {
-            targets: flags.setup(problem, solution)?.targets(roles, &mut console)?,
+            targets: setup.targets(roles, &mut console)?,
             console,
             words: Words { invocation: Some(flags.invocation()) },
             jobs: flags.jobs,
@@ -66,13 +70,24 @@ impl Prepared {
         Ok(Exit::Passed)
     }
 
-    /// The summary is printed however the work ends, unless it could not even start.
     fn run(
-        mut self,
+        self,
         budget: Budget,
         work: impl FnOnce(&mut Campaign) -> Result<()>,
         last_words: impl FnOnce(&Summary, Option<&AnyError>) -> String,
     ) -> Result<Exit> {
+        let ended = self.work(budget, work)?;
+        let last_words = last_words(&ended.summary, ended.error.as_ref());
+        let has_failed = !ended.summary.findings.is_empty();
+        ended.finish(&last_words, has_failed)
+    }
+
+    /// There is a summary however the work ends, unless it could not even start.
+    pub(super) fn work(
+        mut self,
+        budget: Budget,
+        work: impl FnOnce(&mut Campaign) -> Result<()>,
+    ) -> Result<Ended> {
         signals::catch_interrupts();
         let mut campaign = Campaign::new(self.targets, self.jobs, budget, &mut self.console, &self.words);
         let result = work(&mut campaign);
@@ -89,14 +104,20 @@ impl Prepared {
             Err(error) if self.console.has_searched() => Some(error.after_the_start()),
             Err(error) => return Err(error),
         };
-        let mut printed = self.console.result(&last_words(&summary, error.as_ref()));
+        Ok(Ended { summary, error, console: self.console, json: self.json, exit_zero: self.exit_zero })
+    }
+}
+
+impl Ended {
+    pub(super) fn finish(mut self, last_words: &str, has_failed: bool) -> Result<Exit> {
+        let mut printed = self.console.result(last_words);
         if self.json {
-            printed = report::print_bytes(json::summary(&summary, error.as_ref()).as_bytes());
+            printed = report::print_bytes(json::summary(&self.summary, self.error.as_ref()).as_bytes());
         }
-        error.map_or(printed, Err)?;
-        Ok(if !summary.findings.is_empty() && !self.exit_zero {
+        self.error.map_or(printed, Err)?;
+        Ok(if has_failed && !self.exit_zero {
             Exit::Failed
-        } else if !summary.damaged.is_empty() {
+        } else if !self.summary.damaged.is_empty() {
             Exit::Untrusted
         } else {
             Exit::Passed
@@ -112,33 +133,25 @@ fn needed_files(targets: &[Target]) -> BTreeSet<&PathBuf> {
 }
 
 pub(super) fn fuzz(args: Fuzz) -> Result<Exit> {
-    let mut plan = Plan {
-        seed: args.seed.map_or_else(RunSeed::fresh, RunSeed::Chosen),
-        cases: args.cases.map(NonZero::get),
-        time: args.time,
-        shard: args.shard.unwrap_or(Shard::WHOLE),
-        keep_going: args.keep_going,
-        family: args.family,
-        max_size: args.max_size,
-        replay: !args.no_replay,
-    };
-    let mut prepared = Prepared::new(&args.judge, args.problem, args.solution, &Role::ALL)?;
-    prepared.run_folder.clone_from(&args.run);
+    let ending = if args.solutions.len() > 1 { Ending::WhenAllHaveFailed } else { Ending::AtFirstFinding };
+    let mut plan = args.search.plan(ending);
+    let run_folder = args.search.run.as_deref();
+    let setup = Setup { uses_secret_tests: plan.replay, ..args.judge.setup(args.problem, args.solutions)? };
+    let mut prepared = Prepared::new(&args.judge, &setup, &Role::ALL)?;
+    prepared.run_folder.clone_from(&args.search.run);
     if args.list_files {
         return prepared.list_files(&mut plan);
     }
-    let work = |campaign: &mut Campaign| {
-        if let Some(folder) = &args.run {
-            campaign.keep_in(folder, &mut plan)?;
-        }
-        campaign.fuzz(&plan)
-    };
+    let ends_at_finding = plan.ending == Ending::AtFirstFinding;
     let last_words = |summary: &Summary, error: Option<&AnyError>| {
-        let ended_at_finding = !summary.findings.is_empty() && !args.keep_going;
-        let next = next_step(args.run.as_deref(), error, ended_at_finding);
+        let next = next_step(run_folder, error, ends_at_finding && !summary.findings.is_empty());
         report::account(summary, error) + &next.map(|next| next.to_string()).unwrap_or_default()
     };
-    prepared.run(args.shrink.budget(), work, last_words)
+    prepared.run(
+        args.shrink.budget(Budget::default()),
+        |campaign| campaign.search_in(run_folder, &mut plan),
+        last_words,
+    )
 }
 
 fn next_step(run: Option<&Path>, error: Option<&AnyError>, ended_at_finding: bool) -> Option<NextStep> {
@@ -160,14 +173,16 @@ pub(super) fn replay(args: Replay) -> Result<Exit> {
     if Languages::load()?.claims(Path::new(&args.seed)) {
         return Err(CommandError::SourceForSeed(args.seed).into());
     }
-    let prepared = Prepared::new(&args.judge, Some(args.problem), args.solution, &Role::ALL)?;
+    let setup = args.judge.setup(Some(args.problem), Vec::from_iter(args.solution))?;
+    let prepared = Prepared::new(&args.judge, &setup, &Role::ALL)?;
     let seed = resolve_seed(&prepared.targets[0].problem, &args.seed)?;
     prepared.run(Budget::default(), |campaign| campaign.replay(&seed), report::account)
 }
 
 pub(super) fn test(args: Test) -> Result<Exit> {
-    let prepared = Prepared::new(&args.judge, args.problem, args.solution, &Role::JUDGING)?;
-    prepared.run(Budget::default(), |campaign| campaign.test(args.max_size), report::account)
+    let setup = args.judge.setup(args.problem, args.solutions)?;
+    let prepared = Prepared::new(&args.judge, &setup, &Role::JUDGING)?;
+    prepared.run(Budget::default(), |campaign| campaign.test(args.max_size, !args.no_replay), report::account)
 }
 
 pub(super) fn shrink(args: Shrink) -> Result<Exit> {
@@ -182,12 +197,13 @@ pub(super) fn shrink(args: Shrink) -> Result<Exit> {
     {
         return Err(CommandError::SourceForInput(file.clone()).into());
     }
-    let prepared = Prepared::new(&args.judge, Some(args.problem), solution, &Role::ALL)?;
+    let setup = args.judge.setup(Some(args.problem), Vec::from_iter(solution))?;
+    let prepared = Prepared::new(&args.judge, &setup, &Role::ALL)?;
     let problem = &prepared.targets[0].problem;
     let pasted = Pasted::read(file.as_deref(), problem.max_input_bytes)?;
     let input = pasted.exact(problem)?;
     prepared.run(
-        args.shrink.budget(),
+        args.shrink.budget(Budget::default()),
         |campaign| campaign.shrink(input.into(), &pasted.name),
         |summary, error| report::account_of_shrinking(summary, error, &pasted.name),
     )

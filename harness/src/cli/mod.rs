@@ -1,6 +1,7 @@
 //! The command line. Flags become checked options here, and results become exit codes.
 
 mod args;
+mod audit;
 mod corpus;
 mod error;
 mod explain;
@@ -82,6 +83,7 @@ fn run(command: Command) -> Result<Exit> {
     match command {
         Command::Fuzz(args) => judging::fuzz(args),
         Command::Replay(args) => judging::replay(args),
+        Command::Audit(args) => audit::run(&args),
         Command::Test(args) => judging::test(args),
         Command::Shrink(args) => judging::shrink(args),
         Command::Report(args) => judging::report(&args),

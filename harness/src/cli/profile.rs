@@ -51,7 +51,7 @@ pub(super) struct Profile {
 pub(super) fn run(mut args: Profile) -> Result<Exit> {
     let function = turn_function_into_command(&mut args)?;
     let console = &mut Console::new(args.judge.json);
-    let mut setup = args.judge.setup(Some(args.problem), args.solution)?;
+    let mut setup = args.judge.setup(Some(args.problem), Vec::from_iter(args.solution))?;
     setup.cold = true;
     let target = setup.targets(&[Role::Generator, Role::Validator, Role::Reference], console)?.remove(0);
     let plan = Plan {

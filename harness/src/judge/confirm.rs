@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::repeats::{TO_CALL_PASSED, TO_CALL_STEADY, TO_COUNT_FLAKES, TO_REPRODUCE};
-use super::{Answers, Failure, Flakiness, Judge, Trial, clock};
+use super::{Answers, Failure, Flakiness, Judge, Source, Trial, clock};
 use crate::model::comparison::words;
 use crate::model::error::Result;
 use crate::model::verdict::Verdict;
@@ -117,6 +117,7 @@ struct Inquiry<'a> {
     judge: &'a Judge,
     input: &'a [u8],
     trial: Trial<'a>,
+    source: Source,
     prior: &'a Prior,
     answers: Answers,
     tally: Tally,
@@ -128,14 +129,17 @@ impl Judge {
         &self,
         worker: &mut Worker,
         input: &[u8],
-        saved: Option<&[u8]>,
+        known: Option<(&[u8], Source)>,
         prior: &Prior,
     ) -> Result<Confirmation> {
+        let (saved, source) =
+            known.map_or((None, Source::Reference), |(answer, source)| (Some(answer), source));
         let trial = Trial { mode: Mode::Cold, saved, ..self.trial() };
         let mut inquiry = Inquiry {
             judge: self,
             input,
             trial,
+            source,
             prior,
             answers: Answers::default(),
             tally: Tally::default(),
@@ -151,14 +155,13 @@ impl Inquiry<'_> {
         let failure = self.tally.failure();
         let seen: Vec<&Failure> = self.prior.failure().into_iter().chain(&failure).collect();
         self.judge.require_steady_roles(worker, self.input, &seen, self.trial.saved.is_some())?;
-        let confirmation = match failure {
+        let mut confirmation = match failure {
             Some(failure) => Confirmation::Fails(Box::new(failure)),
             None => self.without_a_cold_failure(worker)?,
         };
-        if let Confirmation::Fails(failure) | Confirmation::FailsUnlessDisturbed(failure) = &confirmation
-            && let Some(expected) = &failure.expected
+        if let Confirmation::Fails(failure) | Confirmation::FailsUnlessDisturbed(failure) = &mut confirmation
         {
-            self.judge.verify(worker, self.input, expected, self.trial.saved.is_some(), &mut self.answers)?;
+            self.judge.verify(worker, self.input, failure, self.source, &self.answers)?;
         }
         Ok(confirmation)
     }

@@ -14,6 +14,8 @@ pub(crate) struct Failure {
     pub(crate) kind: FailureKind,
     pub(crate) outcome: Outcome,
     pub(crate) expected: Option<Vec<u8>>,
+    /// Whether a test or a second solver gives `expected` too.
+    pub(crate) is_answer_confirmed: bool,
     /// For a wrong answer.
     pub(crate) mismatch: Option<Mismatch>,
     /// For `flaky`.
@@ -40,6 +42,7 @@ impl Failure {
             kind,
             outcome,
             expected: None,
+            is_answer_confirmed: false,
             mismatch: None,
             flakiness: None,
             answers: Vec::new(),
@@ -73,13 +76,15 @@ pub(crate) enum Origin {
         number: u64,
     },
     File(PathBuf),
+    /// One of the problem's own tests, by its name.
+    Test(PathBuf),
 }
 
 impl Origin {
     pub(crate) fn seed(&self) -> Option<&CaseSeed> {
         match self {
             Self::Generated { seed, .. } => Some(seed),
-            Self::File(_) => None,
+            Self::File(_) | Self::Test(_) => None,
         }
     }
 }

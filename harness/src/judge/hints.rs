@@ -2,7 +2,7 @@
 
 use generator::{Effort, Inputs, Pass};
 
-use super::{Failure, Judge};
+use super::{Failure, Judge, Origin};
 use crate::model::comparison::{Comparison, differ_only_in_rounding, words};
 use crate::model::verdict::Verdict;
 use crate::os::process::{End, Limit, Signal};
@@ -31,6 +31,7 @@ pub(crate) enum Hint {
     TrySanitizers,
     FailsOnSimplest(Verdict),
     TryPypy,
+    OnlyValidatorVouches,
     ReferenceIsWrong,
     ReferenceMayBeWrong(String),
 }
@@ -45,7 +46,7 @@ pub(crate) enum Leniency {
 
 impl Judge {
     /// The most likely first.
-    pub(crate) fn hints(&self, input: &[u8], failure: &Failure) -> Vec<Hint> {
+    pub(crate) fn hints(&self, origin: &Origin, input: &[u8], failure: &Failure) -> Vec<Hint> {
         let outcome = &failure.outcome;
         let program = self.solution.as_program();
         let source = program.and_then(|program| program.source.as_ref());
@@ -79,8 +80,12 @@ impl Judge {
         }
         if let Some(expected) = missed_answer
             && failure.verdict() == Verdict::WrongAnswer
+            && !failure.is_answer_confirmed
         {
             hints.extend(self.about_the_reference(input, expected, &outcome.stdout));
+        }
+        if origin.seed().is_some_and(|seed| self.problem.derived_with(&seed.family).is_some()) {
+            hints.push(Hint::OnlyValidatorVouches);
         }
         hints
     }

@@ -5,6 +5,7 @@ mod clock;
 mod confirm;
 mod failure;
 mod hints;
+mod opinions;
 mod repeats;
 mod roles;
 #[cfg(test)]
@@ -19,9 +20,11 @@ pub(crate) use answers::Answers;
 pub(crate) use confirm::{Confirmation, Prior};
 pub(crate) use failure::{Counterexample, Failure, Flakiness, Origin};
 pub(crate) use hints::{Hint, Leniency};
+pub(crate) use opinions::Disagreement;
 pub(crate) use trial::Trial;
-pub(crate) use verify::RENEW_ANSWER;
+pub(crate) use verify::{RENEW_ANSWER, Source};
 
+use crate::model::verdict::Status;
 use crate::problem::Problem;
 use crate::run::Solver;
 use crate::store::Corpus;
@@ -33,17 +36,36 @@ pub(crate) struct Target {
     pub(crate) corpus: Corpus,
 }
 
+/// A solution that is to be judged.
+pub(crate) struct Entry {
+    pub(crate) solution: Arc<Solver>,
+    pub(crate) declared: Option<Status>,
+    pub(crate) is_peer: bool,
+}
+
+impl From<Arc<Solver>> for Entry {
+    fn from(solution: Arc<Solver>) -> Self {
+        Self { solution, declared: None, is_peer: false }
+    }
+}
+
 impl Target {
-    pub(crate) fn new(problem: Problem, solutions: Vec<Arc<Solver>>, corpus: Corpus) -> Self {
+    pub(crate) fn new(problem: Problem, entries: Vec<Entry>, corpus: Corpus) -> Self {
         let problem = Arc::new(problem);
-        let judge = |solution: Arc<Solver>| Arc::new(Judge::new(Arc::clone(&problem), solution));
-        Self { judges: solutions.into_iter().map(judge).collect(), problem, corpus }
+        let judge = |Entry { solution, declared, is_peer }: Entry| {
+            Arc::new(Judge { declared, is_peer, ..Judge::new(Arc::clone(&problem), solution) })
+        };
+        Self { judges: entries.into_iter().map(judge).collect(), problem, corpus }
     }
 }
 
 pub(crate) struct Judge {
     pub(crate) problem: Arc<Problem>,
     pub(crate) solution: Arc<Solver>,
+    /// What its package says of it.
+    pub(crate) declared: Option<Status>,
+    /// Whether it is trusted as much as the reference, so that where they differ neither is called wrong.
+    pub(crate) is_peer: bool,
     /// The solution's place among the problem's references, if it is one of several.
     own_place: Option<usize>,
     /// Whether the solution has been seen to fail alike in several seconds.
@@ -62,7 +84,14 @@ impl Judge {
             [_] => None,
             several => several.iter().position(|reference| is_the_solution(&reference.solver)),
         };
-        Self { problem, solution, own_place, ignores_the_clock: AtomicBool::new(false) }
+        Self {
+            problem,
+            solution,
+            declared: None,
+            is_peer: false,
+            own_place,
+            ignores_the_clock: AtomicBool::new(false),
+        }
     }
 
     /// The most trusted reference that is quick enough for an input with about this answer.

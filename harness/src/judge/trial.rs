@@ -21,6 +21,8 @@ pub(crate) struct Trial<'a> {
     pub(crate) mode: Mode,
     /// The answer that was saved with the input. It stands in for the references.
     pub(crate) saved: Option<&'a [u8]>,
+    /// How long the reference may take, if less than usual.
+    pub(crate) reference_time: Option<Duration>,
     /// Only this failure is of interest, so no other is worth a new process.
     pub(crate) only: Option<&'a FailureKind>,
 }
@@ -60,7 +62,13 @@ enum Review {
 impl Judge {
     /// Under the solution's real limits, warm if it can be.
     pub(crate) fn trial(&self) -> Trial<'static> {
-        Trial { limits: self.solution.limits, mode: Mode::Warm, saved: None, only: None }
+        Trial {
+            limits: self.solution.limits,
+            mode: Mode::Warm,
+            saved: None,
+            reference_time: None,
+            only: None,
+        }
     }
 
     /// A failure that this gives was seen in a new process, unless it has a `warm_run`, or the trial has no
@@ -112,7 +120,9 @@ impl Hearing<'_> {
         let Some(place) = self.reference else { return Ok(()) };
         let can_be_overruled = self.is_between_equals();
         let solver = &self.judge.problem.references[place].solver;
-        let job = solver.job(self.job.input, self.trial.mode);
+        let time = self.trial.reference_time.map_or(solver.limits.time, |time| time.min(solver.limits.time));
+        let job =
+            Job { limits: solver.limits.with_time(time), ..solver.job(self.job.input, self.trial.mode) };
         let outcome = self.answers.get_or_run(place, || solver.run(worker, job))?;
         if !outcome.succeeded() && !can_be_overruled {
             return Err(RoleFailure::new(Role::Reference, solver, outcome).into());
@@ -147,7 +157,9 @@ impl Hearing<'_> {
         }
         let problem = &self.judge.problem;
         let mismatch = problem.mismatch(worker, self.job.input, &outcome.stdout, self.expected())?;
-        Ok(mismatch.map(|mismatch| Fault { kind: Verdict::WrongAnswer.into(), mismatch: Some(mismatch) }))
+        let is_between_peers = self.judge.is_peer && self.reference.is_some();
+        let verdict = if is_between_peers { Verdict::Disagreement } else { Verdict::WrongAnswer };
+        Ok(mismatch.map(|mismatch| Fault { kind: verdict.into(), mismatch: Some(mismatch) }))
     }
 
     fn review_needed(&self, fault: &Fault) -> Option<Review> {

@@ -2,7 +2,7 @@
 
 use generator::CaseSeed;
 
-use super::{Answers, Judge, MOST_TRUSTED};
+use super::{Answers, Failure, Judge, MOST_TRUSTED};
 use crate::model::comparison::words;
 use crate::model::error::{Cause, Class, Result};
 use crate::model::mix::generator_seed;
@@ -47,32 +47,46 @@ impl Cause for DoubtfulAnswer {
     }
 }
 
+/// Where an expected answer comes from.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Source {
+    Reference,
+    Corpus,
+    /// It is the problem's own, so no solver overrules it.
+    Test,
+}
+
 impl Judge {
-    /// A checker must accept the answer, and an independent solver must give it too.
+    /// A checker must accept the expected answer, and independent solvers must give it too.
     pub(super) fn verify(
         &self,
         worker: &mut Worker,
         input: &[u8],
-        expected: &[u8],
-        is_saved: bool,
-        answers: &mut Answers,
+        failure: &mut Failure,
+        source: Source,
+        answers: &Answers,
     ) -> Result<()> {
+        let Some(expected) = failure.expected.as_deref() else { return Ok(()) };
+        let is_saved = source != Source::Reference;
         if let Some(Mismatch::Rejected(rejection)) =
             self.problem.mismatch(worker, input, expected, Some(expected))?
         {
             return Err(DoubtfulAnswer::Rejected { is_saved, rejection: rejection.to_string() }.into());
         }
+        if source == Source::Test {
+            failure.is_answer_confirmed = true;
+            return Ok(());
+        }
         if words(expected).next().is_none() {
             self.require_some_output(worker)?;
         }
         let asked = answers.places();
-        if asked.contains(&MOST_TRUSTED) {
-            return Ok(());
+        if !asked.contains(&MOST_TRUSTED)
+            && let Some(place) = self.most_trusted_in_reach(input, expected, &asked)
+        {
+            self.require_agreement(worker, place, input, expected, is_saved)?;
         }
-        match self.most_trusted_in_reach(input, expected, &asked) {
-            Some(place) => self.require_agreement(worker, place, input, expected, is_saved),
-            None => Ok(()),
-        }
+        self.ask_second_opinions(worker, input, failure)
     }
 
     /// An empty answer can be right, but not for every case.

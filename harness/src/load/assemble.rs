@@ -130,6 +130,13 @@ impl Assembly<'_> {
             Some(function) => function,
             None => self.builder.build(Role::Reference, program)?,
         };
+        if solver
+            .as_program()
+            .and_then(|built| built.source.as_ref())
+            .is_some_and(|source| source.could_sanitize)
+        {
+            self.problem.sanitized_reference = Some(self.builder.lazy_sanitized(Role::Reference, program));
+        }
         self.problem.references = vec![Reference::always(solver)];
         Ok(())
     }

@@ -52,8 +52,15 @@ impl Builder<'_> {
 
     /// For a program that runs only a few times, and perhaps never.
     pub(super) fn lazy(&self, role: Role, program: &ProgramSpec) -> LazySolver {
-        let recipe = Recipe { cold: true, ..self.recipe(role) };
-        let own = program.clone();
-        LazySolver::new(&program.name(), move || own.build(recipe.clone(), &mut Silent))
+        lazy(program, Recipe { cold: true, ..self.recipe(role) })
     }
+
+    pub(super) fn lazy_sanitized(&self, role: Role, program: &ProgramSpec) -> LazySolver {
+        lazy(program, Recipe { cold: true, sanitize: true, ..self.recipe(role) })
+    }
+}
+
+fn lazy(program: &ProgramSpec, recipe: Recipe) -> LazySolver {
+    let own = program.clone();
+    LazySolver::new(&program.name(), move || own.build(recipe.clone(), &mut Silent))
 }

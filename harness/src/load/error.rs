@@ -29,6 +29,8 @@ pub(super) enum LoadError {
 
     #[error("name the solution to judge; the folder {} has no sol.*", .0.display())]
     SolutionIsMissing(PathBuf),
+    #[error("{} is no package with solutions that can be run, so there is nothing to audit; `banrye fuzz` takes several solutions", .0.display())]
+    NothingToAudit(PathBuf),
     #[error("there is no file or solver {name:?}{advice}")]
     NoSuchSolution { name: String, advice: SolutionAdvice },
 

@@ -24,7 +24,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use builtin::{Explainer, Title, explainer, functions_of, problem_of_corpus, story_of, unit_of};
 use error::LoadError;
 pub(crate) use overrides::Overrides;
-pub(crate) use setup::{Setup, Solution, target_for_function};
+pub(crate) use setup::{Setup, Solutions, target_for_function};
 use spec::Spec;
 pub(crate) use spec::{Functions, Home};
 

@@ -1,15 +1,16 @@
 //! From what the user named to the targets of a campaign: the problems, each with the solutions to judge on it.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::error::SolutionAdvice;
+use super::spec::DeclaredSolution;
 use super::{Home, LoadError, Loaded, Overrides, Request, builtin, folder};
-use crate::judge::Target;
+use crate::judge::{Entry, Target};
 use crate::model::error::{Result, nearest};
 use crate::model::event::{Observer, Warning};
 use crate::model::limits::Exact;
 use crate::model::role::Role;
+use crate::model::verdict::Status;
 use crate::run::Solver;
 use crate::store::Corpus;
 use crate::toolchain::{self, Recipe};
@@ -18,17 +19,21 @@ use crate::toolchain::{self, Recipe};
 const MOST_NAMES_COMPARED: usize = 2000;
 
 #[derive(Debug, Clone)]
-pub(crate) enum Solution {
-    /// A built-in solver's name, a source file or an executable.
-    Named(PathBuf),
+pub(crate) enum Solutions {
+    /// The problem's usual ones.
+    Default,
+    /// Each is a built-in solver's name, a source file or an executable.
+    Named(Vec<PathBuf>),
     Command(String),
+    /// All that the package has.
+    OfPackage,
 }
 
 /// Who is judged on what, and how.
 #[derive(Debug, Clone)]
 pub(crate) struct Setup {
     pub(crate) problem: Option<PathBuf>,
-    pub(crate) solution: Option<Solution>,
+    pub(crate) solutions: Solutions,
     pub(crate) language: Option<String>,
     pub(crate) sanitize: bool,
     pub(crate) exact: Exact,
@@ -43,7 +48,7 @@ impl Setup {
         if let Some(word) = &self.problem {
             return Ok(vec![self.target(word, roles, observer)?]);
         }
-        if self.solution.is_some() || self.overrides.programs().next().is_some() {
+        if !matches!(self.solutions, Solutions::Default) || self.overrides.programs().next().is_some() {
             return Err(LoadError::ProblemIsMissing.into());
         }
         if folder::is_problem(Path::new(".")) {
@@ -64,29 +69,33 @@ impl Setup {
             },
             observer,
         )?;
-        let solutions: Vec<Solution> = match &self.solution {
-            Some(solution) => vec![solution.clone()],
-            None => loaded.home.default_solutions.clone()?.into_iter().map(Solution::Named).collect(),
-        };
-        let solvers = solutions
-            .iter()
-            .map(|solution| self.solver(solution, &loaded, observer))
-            .collect::<Result<_>>()?;
+        let entries = self.entries(word, &loaded, observer)?;
         let Loaded { problem, home } = loaded;
         if roles.contains(&Role::Reference) && problem.references.is_empty() && problem.checker.is_none() {
             observer.warn(&Warning::NothingChecksAnswers);
         }
         let corpus = home.corpus(&problem, self.corpus.as_deref());
-        Ok(Target::new(problem, solvers, corpus))
+        Ok(Target::new(problem, entries, corpus))
     }
 
-    fn solver(
-        &self,
-        solution: &Solution,
-        Loaded { problem, home }: &Loaded,
-        observer: &mut dyn Observer,
-    ) -> Result<Arc<Solver>> {
-        let recipe = Recipe {
+    fn entries(&self, word: &Path, loaded: &Loaded, observer: &mut dyn Observer) -> Result<Vec<Entry>> {
+        let mut paths = match &self.solutions {
+            Solutions::Default => loaded.home.default_solutions.clone()?,
+            Solutions::Named(paths) => paths.clone(),
+            Solutions::Command(line) => {
+                return Ok(vec![
+                    Solver::program(line, toolchain::command(line, &self.recipe(loaded))?).into(),
+                ]);
+            }
+            Solutions::OfPackage => return self.entries_of_package(word, loaded, observer),
+        };
+        let mut seen = std::collections::HashSet::new();
+        paths.retain(|path| seen.insert(path.clone()));
+        paths.iter().map(|path| self.entry(path, loaded, observer)).collect()
+    }
+
+    fn recipe(&self, Loaded { problem, home }: &Loaded) -> Recipe {
+        Recipe {
             language: self.language.clone(),
             sanitize: self.sanitize,
             limits: problem.limits,
@@ -95,19 +104,43 @@ impl Setup {
             may_ignore_files: false,
             preprocessor: self.overrides.preprocessor.clone(),
             cold: self.cold,
-        };
-        let path = match solution {
-            Solution::Command(line) => return Ok(Solver::program(line, toolchain::command(line, &recipe)?)),
-            Solution::Named(path) => path,
-        };
+        }
+    }
+
+    fn entry(&self, path: &Path, loaded: &Loaded, observer: &mut dyn Observer) -> Result<Entry> {
+        let Loaded { problem, home } = loaded;
         let name = path.display().to_string();
         if let Some(function) = home.functions.solver(&name, self.exact.over(problem.limits)) {
-            Ok(function)
-        } else if path.exists() {
-            home.solution_at(path).program.build(recipe, observer)
-        } else {
-            Err(LoadError::NoSuchSolution { advice: advice_for_missing(path, home), name }.into())
+            return Ok(function.into());
         }
+        if !path.exists() {
+            return Err(LoadError::NoSuchSolution { advice: advice_for_missing(path, home), name }.into());
+        }
+        let DeclaredSolution { program, declared } = home.solution_at(path);
+        Ok(Entry { solution: program.build(self.recipe(loaded), observer)?, declared, is_peer: false })
+    }
+
+    /// One that cannot be built is named and left out.
+    fn entries_of_package(
+        &self,
+        word: &Path,
+        loaded: &Loaded,
+        observer: &mut dyn Observer,
+    ) -> Result<Vec<Entry>> {
+        let mut entries = Vec::new();
+        for DeclaredSolution { program, declared } in &loaded.home.solutions {
+            let is_peer = *declared == Some(Status::Accepted) && self.overrides.reference.is_none();
+            match program.build(self.recipe(loaded), observer) {
+                Ok(solution) => entries.push(Entry { solution, declared: *declared, is_peer }),
+                Err(error) if error.is_interrupt() => return Err(error),
+                Err(cause) => observer
+                    .warn(&Warning::Unusable { part: format!("the solution {}", program.name()), cause }),
+            }
+        }
+        if entries.is_empty() {
+            return Err(LoadError::NothingToAudit(word.to_owned()).into());
+        }
+        Ok(entries)
     }
 }
 
@@ -141,5 +174,5 @@ pub(crate) fn target_for_function(
     let problem = builtin::require(problem)?.problem();
     let solution = Solver::function("the function", problem.limits, move |input| Ok(function(input)));
     let corpus = Corpus::shared(corpus, &problem.name);
-    Ok(Target::new(problem, vec![solution], corpus))
+    Ok(Target::new(problem, vec![solution.into()], corpus))
 }

@@ -147,6 +147,8 @@ pub(crate) enum Warning {
     OnlyOneSize,
     /// A validator cannot run.
     NothingIsDerived,
+    /// There are tests, and nothing to make more cases with.
+    NothingToSearch,
     /// A part of a problem that is left out, such as a solution in a language that is not installed.
     Unusable {
         part: String,
@@ -176,7 +178,8 @@ impl Damage {
 }
 
 pub(crate) enum Activity<'a> {
-    JudgingSaved {
+    JudgingExisting {
+        done: usize,
         cases: usize,
     },
     RunningAlone {

@@ -60,6 +60,9 @@ pub(crate) struct Finding {
     pub(crate) name: String,
     /// The file that the input came from, if it has no seed.
     pub(crate) origin: Option<String>,
+    /// Whether that is one of the problem's own tests.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) on_test: bool,
     pub(crate) cells: u64,
     pub(crate) cells_before: u64,
     /// What `cells` counts.

@@ -10,6 +10,7 @@ pub(crate) mod mix;
 pub(crate) mod role;
 pub(crate) mod shard;
 pub(crate) mod show;
+pub(crate) mod solutions;
 pub(crate) mod summary;
 pub(crate) mod units;
 pub(crate) mod verdict;

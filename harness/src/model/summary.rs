@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::finding::Finding;
 use super::limits::Cost;
+use super::solutions::SolutionResult;
 use super::verdict::FailureKind;
 
 pub(crate) const FORMAT: u32 = 1;
@@ -35,8 +36,17 @@ pub(crate) struct Summary {
     pub(crate) unconfirmed: u64,
     /// Cases that were stopped early, to save time after a time limit was confirmed. They count as neither.
     pub(crate) cut_short: u64,
-    /// Seeds that gave no input that meets the description. `cases` does not count them.
+    /// Seeds that gave no case to judge. `cases` does not count them.
     pub(crate) skipped: u64,
+    /// Among those: the seeds whose input a validator refused,
+    pub(crate) refused: u64,
+    /// those whose input the reference failed on,
+    pub(crate) beyond_reference: u64,
+    /// and those that were left out to keep time for other families.
+    pub(crate) passed_over: u64,
+    /// The problem's own tests that were judged.
+    pub(crate) tests: u64,
+    pub(crate) solutions: Vec<SolutionResult>,
     pub(crate) problems: Vec<Subject>,
     pub(crate) groups: Vec<Group>,
     pub(crate) families: Vec<Coverage>,
@@ -176,6 +186,10 @@ impl Summary {
             rename(&mut finding.problem, &problems);
             rename(&mut finding.solver, &solvers);
         }
+        for solution in &mut self.solutions {
+            rename(&mut solution.problem, &problems);
+            rename(&mut solution.solver, &solvers);
+        }
         for group in &mut self.groups {
             rename(&mut group.problem, &problems);
             rename(&mut group.solver, &solvers);
@@ -194,6 +208,10 @@ impl Summary {
         self.unconfirmed += other.unconfirmed;
         self.cut_short += other.cut_short;
         self.skipped += other.skipped;
+        self.refused += other.refused;
+        self.beyond_reference += other.beyond_reference;
+        self.passed_over += other.passed_over;
+        self.tests = self.tests.max(other.tests);
         self.seconds = self.seconds.max(other.seconds);
         self.search_seconds = self.search_seconds.max(other.search_seconds);
         self.saved_cases = self.saved_cases.max(other.saved_cases);
@@ -211,6 +229,7 @@ impl Summary {
         self.slowest.extend(other.slowest);
         self.slowest.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
         self.slowest.truncate(SLOWEST_KEPT);
+        self.settle_solutions();
     }
 
     fn absorb_group(&mut self, theirs: Group) {

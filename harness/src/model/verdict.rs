@@ -61,7 +61,14 @@ pub(crate) enum Status {
 impl Status {
     /// Whether a solution that is declared so may be seen so.
     pub(crate) fn allows(self, seen: Self) -> bool {
-        self == seen || self == Self::Rejected && seen != Self::Accepted
+        use Verdict::{Flaky, MemoryLimit, OutputLimit, RuntimeError, WrongAnswer};
+        match (self, seen) {
+            (Self::Rejected, Self::Fails(_)) => true,
+            // Judges have fewer verdicts than we do.
+            (Self::Fails(WrongAnswer), Self::Fails(Flaky | OutputLimit)) => true,
+            (Self::Fails(RuntimeError), Self::Fails(Flaky | MemoryLimit | OutputLimit)) => true,
+            _ => self == seen,
+        }
     }
 }
 

@@ -34,8 +34,18 @@ impl Cause for InvalidInput {
 pub(crate) enum Unmet {
     #[error("input.fmt: {0}")]
     Conditions(SeedError),
+    #[error("the input's description gave an input that {0}")]
+    Refused(Objection),
     #[error("the validator refuses every guess for this seed")]
     NoValidGuess,
+    #[error("{0}")]
+    GeneratorRefuses(AnyError),
+}
+
+impl Unmet {
+    pub(crate) fn is_validator_s_refusal(&self) -> bool {
+        matches!(self, Self::Refused(_) | Self::NoValidGuess)
+    }
 }
 
 impl Cause for Unmet {
@@ -51,8 +61,8 @@ enum GenerationError {
     BadSeed { seed: CaseSeed, error: SeedError },
     #[error("the generator {generator} gave an invalid input: {cause}")]
     Invalid { generator: String, cause: InvalidInput },
-    #[error("{} gave an input that {objection}", .generator.as_deref().unwrap_or("the input's description"))]
-    Refused { generator: Option<String>, objection: Objection },
+    #[error("{generator} gave an input that {objection}")]
+    Refused { generator: String, objection: Objection },
 }
 
 impl Cause for GenerationError {
@@ -70,11 +80,27 @@ impl Problem {
         if self.generators.is_empty() { self.inputs.as_deref() } else { None }
     }
 
+    /// Of the generators, or else of the description.
     pub(crate) fn families(&self) -> Vec<Family> {
         match self.generating_description() {
             Some(inputs) => inputs.families(),
             None => self.generators.iter().map(Generator::family).collect(),
         }
+    }
+
+    /// With the derived ones.
+    pub(crate) fn all_families(&self) -> Vec<Family> {
+        self.families()
+            .into_iter()
+            .chain(self.derived.iter().flat_map(|derived| derived.families()))
+            .collect()
+    }
+
+    /// The sizes of a derived source's cases, given the user's bound.
+    pub(crate) fn derived_sizing(&self, derived: &dyn Derived, max_size: Option<u32>) -> Sizing {
+        let mut sizing = derived.sizing();
+        sizing.max = sizing.max.min(max_size.or(self.max_size).unwrap_or(u32::MAX));
+        sizing
     }
 
     /// The sizes to generate, given the user's bound.
@@ -103,22 +129,22 @@ impl Problem {
         if let Some(derived) = self.derived_with(&seed.family) {
             return self.derive(derived, worker, seed);
         }
-        let generator = self.generators.iter().find(|generator| generator.name == seed.family);
-        let input = match (generator, self.generating_description()) {
-            (Some(generator), _) => self.printed_by(generator, worker, seed, mode)?,
-            (None, Some(inputs)) => inputs.generate(seed).map_err(|error| self.no_input_for(seed, error))?,
-            (None, None) => return Err(self.unknown_family(&seed.family)),
-        };
+        if let Some(generator) = self.generators.iter().find(|generator| generator.name == seed.family) {
+            return self.printed_by(generator, worker, seed, mode).map_err(|error| {
+                let is_excused = generator.may_refuse_seeds && error.class() == Class::Untrusted;
+                if is_excused { Unmet::GeneratorRefuses(error).into() } else { error }
+            });
+        }
+        let inputs = self.generating_description().ok_or_else(|| self.unknown_family(&seed.family))?;
+        let input = inputs.generate(seed).map_err(|error| self.no_input_for(seed, error))?;
+        // The description may be looser than the validator, which then filters its draws.
         match self.objection(worker, &input, mode)? {
+            Some(objection) => Err(Unmet::Refused(objection).into()),
             None => Ok(input),
-            Some(objection) => {
-                let generator = generator.map(|generator| generator.solver.name.clone());
-                Err(GenerationError::Refused { generator, objection }.into())
-            }
         }
     }
 
-    /// As `generate`, for a caller that can do without a seed whose draws do not meet the description.
+    /// As `generate`, for a caller that can do without a seed that gives no input.
     pub(crate) fn try_generate(
         &self,
         worker: &mut Worker,
@@ -130,6 +156,16 @@ impl Problem {
             Err(error) if error.cause::<Unmet>().is_some() => Ok(None),
             Err(error) => Err(error.on_seed(seed)),
         }
+    }
+
+    /// An input that the problem's author had in mind, and that is small: a first sample, or a generated one.
+    pub(crate) fn small_input(&self, worker: &mut Worker) -> Result<Option<Vec<u8>>> {
+        if let Some(family) = self.families().pop() {
+            let seed = CaseSeed { family: family.name, size: self.sizing(None).min, n: 1 };
+            return self.try_generate(worker, &seed, Mode::Cold);
+        }
+        let Some(test) = self.tests.first() else { return Ok(None) };
+        Ok(self.read(&test.input.read(worker)?).ok())
     }
 
     /// The derived source that has this family.
@@ -156,12 +192,16 @@ impl Problem {
         seed: &CaseSeed,
         mode: Mode,
     ) -> Result<Vec<u8>> {
-        let text = generator.run(worker, seed, mode)?;
-        if self.inputs.is_none() {
-            return Ok(text);
+        let name = || generator.solver.name.clone();
+        let mut input = generator.run(worker, seed, mode)?;
+        if self.inputs.is_some() {
+            input =
+                self.read(&input).map_err(|cause| GenerationError::Invalid { generator: name(), cause })?;
         }
-        let invalid = |cause| GenerationError::Invalid { generator: generator.solver.name.clone(), cause };
-        Ok(self.read(&text).map_err(invalid)?)
+        match self.objection(worker, &input, mode)? {
+            Some(objection) => Err(GenerationError::Refused { generator: name(), objection }.into()),
+            None => Ok(input),
+        }
     }
 
     fn no_input_for(&self, seed: &CaseSeed, error: SeedError) -> AnyError {
@@ -173,7 +213,7 @@ impl Problem {
     }
 
     pub(crate) fn unknown_family(&self, name: &str) -> AnyError {
-        unknown("family", name, self.families().into_iter().map(|family| family.name))
+        unknown("family", name, self.all_families().into_iter().map(|family| family.name))
     }
 
     /// Turns a text as people save it into the judge's form. Without a description only its encoding is mended.

@@ -34,6 +34,10 @@ enum How {
 }
 
 impl RoleFailure {
+    pub(crate) fn is_of_reference(&self) -> bool {
+        self.role == Role::Reference
+    }
+
     /// An outcome that ended well counts as one that printed nothing.
     pub(crate) fn new(role: Role, solver: &Solver, outcome: &Outcome) -> Self {
         let how = match (outcome.end, outcome.crash()) {

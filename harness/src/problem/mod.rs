@@ -60,6 +60,8 @@ pub(crate) struct Problem {
     pub(crate) references: Vec<Reference>,
     /// Further solutions that are declared right. They are asked before anyone is accused.
     pub(crate) second_opinions: Vec<LazySolver>,
+    /// A brute force built with sanitizers. It tells whether an input is beyond what the brute force was written for.
+    pub(crate) sanitized_reference: Option<LazySolver>,
     pub(crate) comparison: Comparison,
     /// Whether the judge is known to compare this way, so that no other way is worth suggesting.
     pub(crate) comparison_is_known: bool,
@@ -139,6 +141,7 @@ impl Problem {
             lacks_a_validator: false,
             tests: Vec::new(),
             second_opinions: Vec::new(),
+            sanitized_reference: None,
             references: Vec::new(),
             comparison: Comparison::Words,
             comparison_is_known: false,

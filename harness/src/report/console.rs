@@ -1,5 +1,6 @@
 //! The two streams: results on standard output, progress and messages on standard error.
 
+use std::collections::HashMap;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
@@ -42,6 +43,8 @@ pub(crate) struct Console {
     last_line: Instant,
     /// The input's name, the solver and the failure of each finding that was shown in full.
     shown: Vec<(String, String, FailureKind)>,
+    /// The findings' inputs by name, where findings are shown at the end and not as they come.
+    kept_inputs: Option<HashMap<String, Vec<u8>>>,
     failed_write: Result<()>,
     has_searched: bool,
 }
@@ -56,6 +59,7 @@ impl Console {
             bar: None,
             last_line: Instant::now(),
             shown: Vec::new(),
+            kept_inputs: None,
             failed_write: Ok(()),
             has_searched: false,
         }
@@ -70,6 +74,24 @@ impl Console {
             self.failed_write = print(text);
         }
         self.failed_write.clone()
+    }
+
+    /// From now on a finding gets one line among the messages, and its input is kept for `take_inputs`.
+    pub(crate) fn keep_findings(&mut self) {
+        self.kept_inputs = Some(HashMap::new());
+    }
+
+    /// A continued run has findings from before this process, and those are read from their files.
+    pub(crate) fn take_inputs(&mut self, findings: &[Finding]) -> HashMap<String, Vec<u8>> {
+        let mut inputs = self.kept_inputs.take().unwrap_or_default();
+        for finding in findings {
+            if !inputs.contains_key(&finding.name)
+                && let Some(Ok(input)) = finding.path.as_ref().map(std::fs::read)
+            {
+                inputs.insert(finding.name.clone(), input);
+            }
+        }
+        inputs
     }
 
     /// Whether the search has reported any case.
@@ -111,6 +133,11 @@ impl Console {
     }
 
     fn show_finding(&mut self, finding: &Finding, input: &[u8]) {
+        if let Some(inputs) = &mut self.kept_inputs {
+            inputs.insert(finding.name.clone(), input.to_vec());
+            self.clear();
+            return message(&(text::headline(finding) + "\n"));
+        }
         let identity = (finding.name.clone(), finding.solver.clone(), finding.kind());
         let is_news = self.shown.len() < FINDINGS_IN_FULL && !self.shown.contains(&identity);
         let text = if is_news || finding.path.is_none() {

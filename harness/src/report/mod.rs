@@ -1,5 +1,6 @@
 //! Shows results to people and to scripts: all wording, pages and JSON.
 
+mod audit;
 mod console;
 pub(crate) mod html;
 pub(crate) mod json;
@@ -15,7 +16,7 @@ pub(crate) use console::{Console, complain, print, print_bytes};
 pub(crate) use profile::text as profile_text;
 pub(crate) use runs::{Runs, locate_findings};
 pub(crate) use story::text as story_text;
-pub(crate) use text::{NextStep, account, account_of_shrinking, finding, listing, runs as runs_text};
+pub(crate) use text::{NextStep, account, account_of_shrinking, audit, finding, listing, runs as runs_text};
 pub(crate) use wording::{Invocation, Words, operand};
 
 const BAD: Style = AnsiColor::Red.on_default().bold();

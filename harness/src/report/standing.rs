@@ -33,6 +33,15 @@ impl Standing {
         }
     }
 
+    /// In an audit, a finding that was declared is as it should be.
+    pub(super) fn of_audit(summary: &Summary, error: Option<&AnyError>) -> Self {
+        match Self::of(&Summary { findings: Vec::new(), ..summary.clone() }, error) {
+            stopped @ (Self::Interrupted | Self::Stopped) => stopped,
+            _ if !summary.is_all_as_declared() => Self::Failed,
+            other => other,
+        }
+    }
+
     pub(super) fn word(self) -> &'static str {
         match self {
             Self::Interrupted => "interrupted",
@@ -70,7 +79,7 @@ fn has_doubts(summary: &Summary) -> bool {
     // A saved case brings its own answer, and a generated one does not.
     let checks_nothing = |subject: &Subject| subject.references.is_empty() && !subject.has_checker;
     let searched_blindly = summary.cases > 0 && summary.problems.iter().any(checks_nothing);
-    let judged_nothing = summary.cases + summary.saved_cases == 0;
+    let judged_nothing = summary.cases + summary.saved_cases + summary.tests == 0;
     summary.unconfirmed > 0
         || summary.cut_short > 0
         || !summary.warnings.is_empty()

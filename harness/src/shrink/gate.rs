@@ -107,7 +107,7 @@ impl Gate {
             return Ok(Tried::Rejected);
         }
         let mode = if self.wanted.verdict == Verdict::Flaky { Mode::Cold } else { Mode::Warm };
-        let trial = Trial { limits: self.limits, mode, saved: None, only: Some(&self.wanted) };
+        let trial = Trial { limits: self.limits, mode, only: Some(&self.wanted), ..self.judge.trial() };
         for attempt in 1..=self.attempts {
             if let Some(failure) = self.judge.judge(worker, input, trial, &mut Answers::default())?.failure {
                 return Ok(self.weigh(input, self.as_the_judge_sees_it(*failure, attempt)));

@@ -7,7 +7,7 @@ use generator::Effort;
 
 use super::Shrinker;
 use super::gate::{Gate, Tried};
-use crate::judge::{Confirmation, Counterexample, Prior};
+use crate::judge::{Confirmation, Counterexample, Disagreement, Prior};
 use crate::model::error::Result;
 use crate::model::event::Activity;
 use crate::model::finding::Smallest;
@@ -127,6 +127,8 @@ impl Shrinker<'_> {
                 Ok(true)
             }
             Ok(_) => Ok(false),
+            // The first input was agreed on, and some on the way to this one may be too.
+            Err(error) if error.cause::<Disagreement>().is_some() => Ok(false),
             Err(error) => {
                 // If the references disagree about it, it must not be saved.
                 if !error.is_interrupt() {

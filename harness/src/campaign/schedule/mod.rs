@@ -15,7 +15,7 @@ use super::{CampaignError, Plan};
 use crate::judge::Target;
 use crate::model::error::{Result, unknown};
 use crate::model::mix::{generator_seed, mix};
-use crate::problem::Problem;
+use crate::problem::{Derived, Problem};
 use crate::run::{Mode, Solver, Worker};
 
 /// Raise this with any change that gives a run seed other cases, so that no journal is continued across it.
@@ -42,6 +42,7 @@ const BARE_SEED_SIZES: std::ops::Range<u32> = 3..13;
 
 pub(super) struct Schedule {
     pub(super) target: usize,
+    source: Source,
     pub(super) families: Vec<Family>,
     /// The places in `families` of those that take a size, and of those among them that keep to a load.
     sized: Vec<usize>,
@@ -51,6 +52,13 @@ pub(super) struct Schedule {
     /// `--family uniform --max-size N` stays at N.
     has_fixed_size: bool,
     run_seed: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Description,
+    Generators,
+    Derived,
 }
 
 /// The family that lists every input.
@@ -69,27 +77,37 @@ pub(super) struct Generated {
     pub(super) input: Vec<u8>,
 }
 
-/// A schedule for each problem that has the plan's family.
+/// A schedule for each source of cases that has the plan's family. There is none for a problem that has only tests.
 pub(super) fn for_targets(targets: &[Target], plan: &Plan) -> Result<Vec<Schedule>> {
     let mut schedules = Vec::new();
-    for (place, target) in targets.iter().enumerate() {
-        schedules.push(Schedule::new(place, &target.problem, plan)?);
+    for (place, Target { problem, .. }) in targets.iter().enumerate() {
+        if problem.tests.is_empty() {
+            families_of(problem)?;
+        }
+        schedules.push(Schedule::new(place, problem, plan)?);
+        schedules.extend(
+            problem
+                .derived
+                .iter()
+                .filter_map(|derived| Schedule::derived(place, problem, derived.as_ref(), plan)),
+        );
     }
     schedules.retain(|schedule| !schedule.families.is_empty());
-    if schedules.is_empty() {
-        let families = targets.iter().flat_map(|target| target.problem.families());
+    if let Some(name) = &plan.family
+        && schedules.is_empty()
+    {
+        let families = targets.iter().flat_map(|target| target.problem.all_families());
         let names: std::collections::BTreeSet<String> = families.map(|family| family.name).collect();
-        return Err(unknown("family", plan.family.as_deref().unwrap_or_default(), names));
+        return Err(unknown("family", name, names));
     }
     Ok(schedules)
 }
 
+/// The problem's own families, or the derived ones if it has none.
 fn families_of(problem: &Problem) -> Result<Vec<Family>> {
-    let families = problem.families();
-    if families.is_empty() {
-        return Err(CampaignError::NothingGenerates(problem.word.clone()).into());
-    }
-    Ok(families)
+    let families =
+        [problem.families(), problem.all_families()].into_iter().find(|families| !families.is_empty());
+    Ok(families.ok_or_else(|| CampaignError::NothingGenerates(problem.word.clone()))?)
 }
 
 /// A case seed, or a bare number, which stands for a small case of any family.
@@ -99,7 +117,9 @@ pub(crate) fn resolve_seed(problem: &Problem, word: &str) -> Result<CaseSeed> {
     families.retain(|family| family.kind != Kind::Exhaustive);
     let family = families.swap_remove(mix(n, 1) as usize % families.len()).name;
     let size = BARE_SEED_SIZES.start + mix(n, 2) as u32 % BARE_SEED_SIZES.len() as u32;
-    let sizing = problem.sizing(None);
+    let sizing = problem
+        .derived_with(&family)
+        .map_or(problem.sizing(None), |derived| problem.derived_sizing(derived, None));
     Ok(CaseSeed { family, size: size.min(sizing.max).max(sizing.min), n })
 }
 
@@ -113,7 +133,7 @@ impl Listing {
 
 impl Schedule {
     fn new(target: usize, problem: &Problem, plan: &Plan) -> Result<Self> {
-        let mut families = families_of(problem)?;
+        let mut families = problem.families();
         families.retain(|family| plan.allows_family(&family.name));
         let sizing = problem.sizing(plan.max_size);
         if sizing.max < sizing.min {
@@ -130,8 +150,11 @@ impl Schedule {
             .zip(problem.generating_description())
             .map(|(family, inputs)| Listing::new(family, inputs, sizing));
         let has_fixed_size = plan.family.is_some() && plan.max_size.is_some() && shaped.is_empty();
+        let source =
+            if problem.generating_description().is_some() { Source::Description } else { Source::Generators };
         Ok(Self {
             target,
+            source,
             families,
             sized,
             shaped,
@@ -140,6 +163,30 @@ impl Schedule {
             has_fixed_size,
             run_seed: plan.seed.value(),
         })
+    }
+
+    /// Nothing, if the user's bound leaves the source no size.
+    fn derived(target: usize, problem: &Problem, derived: &dyn Derived, plan: &Plan) -> Option<Self> {
+        let mut families = derived.families();
+        families.retain(|family| plan.allows_family(&family.name));
+        let places: Vec<usize> = (0..families.len()).collect();
+        let sizing = problem.derived_sizing(derived, plan.max_size);
+        (sizing.min <= sizing.max).then(|| Self {
+            target,
+            source: Source::Derived,
+            families,
+            sized: places.clone(),
+            shaped: places,
+            listing: None,
+            sizing,
+            has_fixed_size: false,
+            run_seed: plan.seed.value(),
+        })
+    }
+
+    /// Whether only a validator vouches for its cases.
+    pub(super) fn is_derived(&self) -> bool {
+        self.source == Source::Derived
     }
 
     /// How many cases there are, if only the listing is left.
@@ -164,7 +211,7 @@ impl Schedule {
         let family = self.family_for(tier, turn);
         let (size, load) = self.size_and_load(tier, number);
         let serial = mix(self.run_seed, 0) % FIRST_SERIALS + number;
-        if problem.generating_description().is_none() {
+        if self.source == Source::Generators {
             return self.make(problem, worker, family, size, generator_seed(serial));
         }
         if self.families[family].kind != Kind::Shaped {

@@ -1,5 +1,6 @@
 //! Pages that need nothing but a browser: one file each, with its style, script and data inside.
 
+mod audit;
 mod markup;
 mod player;
 mod plot;
@@ -8,6 +9,7 @@ mod runs;
 
 use std::path::Path;
 
+pub(crate) use audit::page as audit;
 use markup::{Html, element, text};
 pub(crate) use profile::page as profile;
 pub(crate) use runs::page as runs;

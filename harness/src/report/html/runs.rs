@@ -1,5 +1,7 @@
 //! The page of a run: how it ended, its findings, the cases by family and size, and time against size.
 
+use std::collections::HashMap;
+
 use anstream::adapter::strip_str;
 
 use super::markup::{Html, classed, element, fields, table, tag};
@@ -55,7 +57,7 @@ fn top(runs: &Runs) -> Html {
     classed("section", "standing", parts)
 }
 
-fn colour(standing: Standing) -> &'static str {
+pub(super) fn colour(standing: Standing) -> &'static str {
     match standing {
         Standing::Passed => "good",
         Standing::Failed | Standing::Stopped => "bad",
@@ -74,13 +76,13 @@ fn findings(runs: &Runs) -> Html {
         let standing = runs.standing();
         return tag("section", classed("p", colour(standing), standing.conclusion()));
     }
-    findings.into_iter().map(|found| finding(runs, found)).collect()
+    findings.into_iter().map(|found| finding(&runs.summary, &runs.inputs, found)).collect()
 }
 
-fn finding(runs: &Runs, finding: &Finding) -> Html {
-    let input = runs.inputs.get(&finding.name);
+pub(super) fn finding(summary: &Summary, inputs: &HashMap<String, Vec<u8>>, finding: &Finding) -> Html {
+    let input = inputs.get(&finding.name);
     let story = input.and_then(|input| load::story_of(finding, input));
-    let group = runs.summary.groups.iter().find(|group| group.holds(finding));
+    let group = summary.groups.iter().find(|group| group.holds(finding));
     let alike =
         group.filter(|group| group.count > 1).map(|group| counted(group.count, "case") + " failed this way");
     let about: Vec<String> = [text::size_line(finding)].into_iter().chain(alike).collect();
@@ -88,10 +90,12 @@ fn finding(runs: &Runs, finding: &Finding) -> Html {
     let output = |text: &str| tag("pre", if text.is_empty() { "(nothing)" } else { text });
     let command = |command: &str| classed("div", "command", tag("code", command));
     let was_stopped = finding.verdict.is_limit() && finding.actual.is_empty();
+    let answers = text::answers(finding);
     let results = [
         ("dialogue", finding.dialogue.as_deref().map(output)),
-        ("expected", finding.expected.as_deref().map(output)),
-        ("actual", (!was_stopped).then(|| output(&finding.actual))),
+        ("answers", answers.as_deref().map(output)),
+        ("expected", finding.expected.as_deref().filter(|_| answers.is_none()).map(output)),
+        ("actual", (!was_stopped && answers.is_none()).then(|| output(&finding.actual))),
         ("why", finding.detail.as_deref().map(Html::from)),
         ("stderr", (!finding.stderr.is_empty()).then(|| output(&finding.stderr))),
     ];

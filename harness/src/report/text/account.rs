@@ -7,6 +7,7 @@ use super::{safe, size_line};
 use crate::model::error::AnyError;
 use crate::model::show::{self, counted, number};
 use crate::model::summary::{Coverage, Group, Subject, Summary};
+use crate::model::verdict::Status;
 use crate::report::standing::Standing;
 use crate::report::wording::{is_waiting, replays_another_input, subjects};
 use crate::report::{BAD, CAUTION};
@@ -49,11 +50,20 @@ pub(crate) fn account(summary: &Summary, error: Option<&AnyError>) -> String {
     if is_told_in_full {
         text += &groups(summary);
     }
+    if !summary.findings.is_empty() && summary.problems.len() == 1 {
+        text.extend(unharmed(summary));
+    }
     if summary.findings.is_empty() && error.is_none() && is_search(summary) {
         text.extend(headroom(summary));
         text += &format!("{}\n", standing.conclusion());
     }
     text
+}
+
+/// The solutions without a finding, among several.
+fn unharmed(summary: &Summary) -> impl Iterator<Item = String> {
+    let unharmed = summary.solutions.iter().filter(|solution| solution.verdict == Status::Accepted);
+    unharmed.map(|solution| format!("  no finding for {}\n", safe(&solution.solver)))
 }
 
 pub(super) fn warning(text: &str) -> String {
@@ -78,7 +88,7 @@ fn headline(summary: &Summary, standing: Standing) -> String {
     let findings = counted(summary.findings.len() as u64, "finding");
     let rest = if summary.findings.is_empty() {
         format!("{}: {}{seed}", safe(&subjects(&summary.problems)), extent(summary))
-    } else if summary.cases + summary.saved_cases == 0 {
+    } else if summary.cases + summary.saved_cases + summary.tests == 0 {
         findings
     } else {
         format!("{findings} after {}{seed}", extent(summary))
@@ -91,6 +101,9 @@ pub(in crate::report) fn extent(summary: &Summary) -> String {
     let mut parts: Vec<String> = Vec::new();
     if summary.cases > 0 {
         parts.push(searched(summary.cases, summary.search_seconds));
+    }
+    if summary.tests > 0 {
+        parts.push(counted(summary.tests, "test"));
     }
     if summary.saved_cases > 0 {
         parts.push(counted(summary.saved_cases, "saved case"));
@@ -113,9 +126,15 @@ fn searched(cases: u64, seconds: f64) -> String {
 pub(in crate::report) fn coverage(summary: &Summary) -> Vec<String> {
     let mut lines: Vec<String> =
         summary.problems.iter().filter_map(|subject| coverage_of(subject, summary)).collect();
-    if summary.skipped > 0 {
-        let seeds = counted(summary.skipped, "seed");
-        lines.push(format!("skipped {seeds} whose draw could not meet the description's conditions"));
+    let unmet = summary.skipped - summary.refused - summary.beyond_reference - summary.passed_over;
+    let skipped = [
+        (unmet, "whose draw could not meet the description's conditions, or that a generator does not take"),
+        (summary.refused, "whose input the validator refused"),
+        (summary.beyond_reference, "whose input the reference crashed on, or could not answer in time"),
+        (summary.passed_over, "to leave time for the other families"),
+    ];
+    for (count, reason) in skipped.into_iter().filter(|&(count, _)| count > 0) {
+        lines.push(format!("skipped {} {reason}", counted(count, "seed")));
     }
     lines
 }

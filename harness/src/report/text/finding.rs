@@ -1,8 +1,9 @@
 //! One finding: its input, both outputs, and the commands that replay it.
 
 use super::{field, indented, safe};
-use crate::model::finding::{Finding, Smallest};
+use crate::model::finding::{Answer, Finding, Smallest};
 use crate::model::show::{self, number};
+use crate::model::verdict::Verdict;
 use crate::report::wording::{Offer, offers};
 use crate::report::{BAD, story};
 
@@ -18,11 +19,11 @@ pub(in crate::report) fn headline(finding: &Finding) -> String {
         (Some(seed), ..) => format!("on seed {seed}"),
         (None, _, origin) => format!("on {}", origin.as_deref().unwrap_or("an input")),
     };
-    format!(
-        "{BAD}{}{BAD:#}: {}",
-        finding.kind(),
-        safe(&format!("{} fails {} {source}", finding.solver, finding.problem))
-    )
+    let claim = match finding.verdict {
+        Verdict::Disagreement => format!("the accepted solutions of {} differ {source}", finding.problem),
+        _ => format!("{} fails {} {source}", finding.solver, finding.problem),
+    };
+    format!("{BAD}{}{BAD:#}: {}", finding.kind(), safe(&claim))
 }
 
 /// How large the input is, and how far it was shrunk.
@@ -46,6 +47,15 @@ pub(in crate::report) fn finding_line(finding: &Finding) -> String {
     format!("{} -> {}\n", headline(finding), safe(finding.path.as_deref().unwrap_or("not saved")))
 }
 
+/// For a disagreement, in which no answer is the expected one: each solution with its own.
+pub(in crate::report) fn answers(finding: &Finding) -> Option<String> {
+    let line = |Answer { solver, answer }: &Answer| match answer.lines().count() {
+        0 | 1 => format!("{solver}: {}\n", show::cut(answer, WIDTH)),
+        _ => format!("{solver}:\n{}", indented(&show::excerpt(answer, OUTPUT_ROWS, WIDTH))),
+    };
+    (!finding.answers.is_empty()).then(|| finding.answers.iter().map(line).collect())
+}
+
 pub(crate) fn finding(finding: &Finding, input: &[u8]) -> String {
     let output = |text: &str| {
         if text.is_empty() { "(nothing)".to_owned() } else { show::excerpt(text, OUTPUT_ROWS, WIDTH) }
@@ -53,10 +63,12 @@ pub(crate) fn finding(finding: &Finding, input: &[u8]) -> String {
     let mut text = headline(finding) + "\n" + &field("input", &size_line(finding));
     text += &indented(&show::excerpt(&String::from_utf8_lossy(input), INPUT_ROWS, WIDTH));
     let was_stopped = finding.verdict.is_limit() && finding.actual.is_empty();
+    let answers = answers(finding);
     let fields = [
         ("dialogue", finding.dialogue.as_deref().map(safe)),
-        ("expected", finding.expected.as_deref().map(output)),
-        ("actual", (!was_stopped).then(|| output(&finding.actual))),
+        ("answers", answers.as_deref().map(safe)),
+        ("expected", finding.expected.as_deref().filter(|_| answers.is_none()).map(output)),
+        ("actual", (!was_stopped && answers.is_none()).then(|| output(&finding.actual))),
         ("why", finding.detail.as_deref().map(safe)),
         ("stderr", Some(safe(&finding.stderr)).filter(|stderr| !stderr.is_empty())),
     ];

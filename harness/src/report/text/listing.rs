@@ -32,7 +32,7 @@ fn problem(Loaded { problem, home }: &Loaded) -> String {
         text += &format!("  {role}: {}\n", solver.name);
     }
     text += "  families:\n";
-    for family in problem.families() {
+    for family in problem.all_families() {
         text += &format!("    {:12}{}\n", family.name, family.about);
     }
     text

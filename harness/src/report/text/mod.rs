@@ -1,14 +1,16 @@
 //! Findings and summaries as text for a terminal, and the layout that they share.
 
 mod account;
+mod audit;
 mod finding;
 pub(crate) mod listing;
 mod runs;
 
 pub(crate) use account::{NextStep, account, account_of_shrinking};
 pub(super) use account::{cautions, coverage, extent};
+pub(crate) use audit::audit;
 pub(crate) use finding::finding;
-pub(super) use finding::{finding_line, headline, size_line};
+pub(super) use finding::{answers, finding_line, headline, size_line};
 pub(crate) use runs::runs;
 
 use std::path::Path;

@@ -6,12 +6,17 @@ use crate::model::shard::Shard;
 use crate::model::show::{self, counted, number};
 use crate::model::summary::Subject;
 
+/// More would not fit on a line.
+const SOLVERS_NAMED: usize = 3;
 const SEED_THE_GENERATOR: &str = "seed its random numbers from its first argument";
 
 /// `sol.py on pairs`.
 pub(in crate::report) fn subjects(subjects: &[Subject]) -> String {
-    let each =
-        subjects.iter().map(|subject| format!("{} on {}", subject.solvers.join(" and "), subject.problem));
+    let solvers = |subject: &Subject| match subject.solvers.len() {
+        ..=SOLVERS_NAMED => subject.solvers.join(" and "),
+        many => counted(many as u64, "solution"),
+    };
+    let each = subjects.iter().map(|subject| format!("{} on {}", solvers(subject), subject.problem));
     each.collect::<Vec<String>>().join(", ")
 }
 
@@ -121,6 +126,7 @@ pub(in crate::report) fn warning(warning: &Warning) -> String {
         Warning::LeftOutOfShrinking(cause) => format!("a smaller input is left out of shrinking, because {cause}"),
         Warning::Unusable { part, cause } => format!("{part} is left out: {cause}"),
         Warning::NothingIsDerived => "without that validator no new input is known to be valid, so none is changed, drawn or cut".to_owned(),
+        Warning::NothingToSearch => "only the tests were judged; a search needs an input.fmt, a gen.*, or a validator that runs".to_owned(),
         Warning::OnlyOneSize => "there is only one size; a generator needs {size} in --gen-args to grow".to_owned(),
         Warning::Damaged(case) => damage(case),
         Warning::LeftOutOfMerge(case) => format!("left out {}", damage(case)),
@@ -145,7 +151,9 @@ fn damage(Damage { paths, flaw }: &Damage) -> String {
 
 pub(in crate::report) fn activity(activity: &Activity) -> String {
     match *activity {
-        Activity::JudgingSaved { cases } => format!("judging {}", counted(cases as u64, "saved case")),
+        Activity::JudgingExisting { done, cases } => {
+            format!("judging tests and saved cases: {done} of {cases}")
+        }
         Activity::RunningAlone { solution } => format!("running {solution} alone"),
         Activity::Shrinking { size, runs: None } => format!("shrinking: {}", show::size(size)),
         Activity::Shrinking { size, runs: Some(runs) } => {

@@ -36,7 +36,7 @@ pub(super) fn describe(
     let stderr = crash_report(&String::from_utf8_lossy(&failure.outcome.stderr), STDERR_LINES);
     let (found_at_case, file) = match origin {
         Origin::Generated { number, .. } => (Some(*number), None),
-        Origin::File(path) => (None, Some(path.display().to_string())),
+        Origin::File(path) | Origin::Test(path) => (None, Some(path.display().to_string())),
     };
     Finding {
         problem: problem.name.clone(),
@@ -51,12 +51,13 @@ pub(super) fn describe(
         smallest: None,
         name: case_name(input),
         origin: file,
+        on_test: matches!(origin, Origin::Test(_)),
         cells: problem.cells(input),
         cells_before,
         unit: problem.unit,
         detail: detail(failure, solution.limits),
         stderr: show::excerpt(&solution.with_own_name(&stderr), STDERR_LINES, STDERR_WIDTH),
-        notes: judge.hints(input, failure).iter().map(hints::note).collect(),
+        notes: judge.hints(origin, input, failure).iter().map(hints::note).collect(),
         answers: failure
             .answers
             .iter()

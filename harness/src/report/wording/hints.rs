@@ -56,6 +56,9 @@ pub(super) fn note(hint: &Hint) -> String {
         Hint::ReferenceMayBeWrong(name) => {
             format!("only {name} says what is expected, so the reference may be the wrong one")
         }
+        Hint::OnlyValidatorVouches => "only the validator vouches for this input; if the statement promises more \
+                                       than the validator checks, the input may not be one that the judge can give"
+            .to_owned(),
         Hint::ReferenceIsWrong => {
             "banrye's own solver gives the solution's answer, so the fault is probably in the --ref"
                 .to_owned()

@@ -125,6 +125,7 @@ fn counts(summary: &Summary, shards: u64) -> Checked {
         ("saved_cases", summary.saved_cases),
         ("unconfirmed", summary.unconfirmed),
         ("skipped", summary.skipped),
+        ("tests", summary.tests),
         ("groups", total(summary.groups.iter().map(|group| group.count))),
     ];
     for (field, count) in of_cases {
@@ -132,6 +133,8 @@ fn counts(summary: &Summary, shards: u64) -> Checked {
     }
     require(summary.cells <= MOST_AMOUNT / shards, Impossible("cells"))?;
     require(summary.peak_bytes <= MOST_AMOUNT, Impossible("peak_bytes"))?;
+    let explained = total([summary.refused, summary.beyond_reference, summary.passed_over]);
+    require(explained <= summary.skipped, Disagree("skipped", "refused"))?;
     require(summary.cut_short <= summary.cases, Disagree("cut_short", "cases"))
 }
 
