@@ -1,6 +1,7 @@
 //! Readers of the package formats. Each fills a [`Spec`] from the package's files, and runs nothing.
 
 mod root;
+mod yaml;
 
 use std::path::Path;
 
