@@ -13,6 +13,8 @@ pub(crate) enum Comparison {
     Caseless,
     /// Line by line, but for whitespace at the ends of lines and of the output.
     Lines,
+    /// As `Lines`, and the end of a line is as good as one space.
+    Spaced,
     Exact,
     /// As `Words`, and numbers may differ by this much, absolutely or relatively.
     Float(f64),
@@ -28,13 +30,14 @@ impl std::str::FromStr for Comparison {
             ("words", _) => Ok(Self::Words),
             ("caseless", _) => Ok(Self::Caseless),
             ("lines", _) => Ok(Self::Lines),
+            ("spaced", _) => Ok(Self::Spaced),
             ("exact", _) => Ok(Self::Exact),
             ("float", _) => Ok(Self::Float(USUAL_TOLERANCE)),
             (_, Some(tolerance)) if tolerance.is_finite() && tolerance >= 0.0 => Ok(Self::Float(tolerance)),
-            _ => {
-                Err("expected words, caseless, lines, exact, float, or a tolerance such as float:1e-9"
-                    .to_owned())
-            }
+            _ => Err(
+                "expected words, caseless, lines, spaced, exact, float, or a tolerance such as float:1e-9"
+                    .to_owned(),
+            ),
         }
     }
 }
@@ -45,6 +48,7 @@ impl fmt::Display for Comparison {
             Self::Words => f.write_str("words"),
             Self::Caseless => f.write_str("caseless"),
             Self::Lines => f.write_str("lines"),
+            Self::Spaced => f.write_str("spaced"),
             Self::Exact => f.write_str("exact"),
             Self::Float(tolerance) => write!(f, "float:{tolerance:e}"),
         }
@@ -72,6 +76,10 @@ fn trimmed_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end)
 }
 
+fn between_spaces(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    trimmed_lines(text).flat_map(|line| line.split(|&byte| byte == b' '))
+}
+
 fn whole_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split_inclusive(|&byte| byte == b'\n')
 }
@@ -92,6 +100,10 @@ impl Comparison {
                 first_unlike(words(expected), words(actual), |a, b| a == b || is_close(a, b, tolerance))
             }
             Self::Lines => first_unlike(trimmed_lines(expected), trimmed_lines(actual), |a, b| a == b),
+            Self::Spaced if between_spaces(expected).eq(between_spaces(actual)) => None,
+            Self::Spaced => {
+                return [Self::Words, Self::Lines].iter().find_map(|way| way.difference(expected, actual));
+            }
             Self::Exact => first_unlike(whole_lines(expected), whole_lines(actual), |a, b| a == b),
         }?;
         let before = match found {
