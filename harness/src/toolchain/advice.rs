@@ -69,6 +69,12 @@ pub(super) fn for_refusal(source: &Path, messages: &str) -> Option<String> {
             "banrye builds one Go file alone. Run `go build` in its module, and name the executable"
                 .to_owned(),
         )
+    } else if messages.lines().any(|line| line.contains("fatal error") && line.contains("testlib.h")) {
+        Some(
+            "Get testlib.h from github.com/MikeMirzayanov/testlib. \
+             Put it beside the source, or name its folder with -I DIR"
+                .to_owned(),
+        )
     } else if messages.contains("#include") && messages.contains("fatal error") {
         Some("If a header lies in another folder, name that folder with -I DIR".to_owned())
     } else {
