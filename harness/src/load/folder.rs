@@ -21,9 +21,22 @@ const SOLUTION_STEMS: &[&str] = &["sol", "solution"];
 
 /// Whether a folder has any file that makes it a problem.
 pub(super) fn is_problem(folder: &Path) -> bool {
-    let has_program = |stems: &[&str]| !matches!(find_program(folder, stems), Ok(None));
     folder.join(DESCRIPTION).exists()
-        || [GENERATOR_STEMS, CHECKER_STEMS, REFERENCE_STEMS].into_iter().any(has_program)
+        || [GENERATOR_STEMS, CHECKER_STEMS, REFERENCE_STEMS]
+            .into_iter()
+            .any(|stems| has_program(folder, stems))
+}
+
+/// Whether a folder has a file that only a plain problem has. Packages have checkers and validators too.
+pub(super) fn has_own_files(folder: &Path) -> bool {
+    [SETTINGS, DESCRIPTION].iter().any(|name| folder.join(name).exists())
+        || [GENERATOR_STEMS, REFERENCE_STEMS, SOLUTION_STEMS]
+            .into_iter()
+            .any(|stems| has_program(folder, stems))
+}
+
+fn has_program(folder: &Path, stems: &[&str]) -> bool {
+    !matches!(find_program(folder, stems), Ok(None))
 }
 
 pub(super) fn read(folder: &Path) -> Result<Spec> {

@@ -54,14 +54,14 @@ pub(crate) struct Loaded {
 }
 
 pub(crate) fn problem(word: &Path, request: Request, observer: &mut dyn Observer) -> Result<Loaded> {
-    assemble::assemble(read(word)?, request, observer)
+    assemble::assemble(read(word, request.overrides)?, request, observer)
 }
 
-fn read(word: &Path) -> Result<Spec> {
+fn read(word: &Path, overrides: &Overrides) -> Result<Spec> {
     if let Some(entry) = builtin::named_by(word) {
         Ok(entry.spec())
     } else if word.is_dir() {
-        package::read(word)?.map_or_else(|| folder::read(word), Ok)
+        package::read(word, overrides)?.map_or_else(|| folder::read(word), Ok)
     } else {
         Err(LoadError::no_such_problem(word).into())
     }
@@ -81,7 +81,9 @@ pub(crate) fn word_for_folder(folder: &Path) -> PathBuf {
 pub(crate) fn word_for_corpus(root: &Path, name: &str) -> Option<PathBuf> {
     let around = folder_of(root);
     let is_named_after_it = around.canonicalize().is_ok_and(|real| real.ends_with(name));
-    if is_named_after_it && folder::is_problem(around) {
+    if is_named_after_it && folder::is_problem(around)
+        || package::name_of(around).is_some_and(|own| own == name)
+    {
         return Some(around.to_owned());
     }
     builtin::find(name).map(|entry| entry.name.into())
