@@ -67,11 +67,18 @@ impl ProgramSpec {
     /// What `recipe` says comes first, since that is from the user's flags.
     pub(super) fn build(&self, mut recipe: Recipe, observer: &mut dyn Observer) -> Result<Arc<Solver>> {
         recipe.language = recipe.language.or_else(|| self.language.clone());
+        let user_s_flags = recipe.preprocessor.written_flags();
         let folders = &mut recipe.preprocessor.include_folders;
         folders.splice(0..0, toolchain::header_folders(&self.headers)?);
         folders.extend(self.preprocessor.include_folders.iter().cloned());
         recipe.preprocessor.defines.extend(self.preprocessor.defines.iter().cloned());
-        Ok(Solver::program(&self.name(), toolchain::file(&self.path, &recipe, observer)?))
+        let mut program = toolchain::file(&self.path, &recipe, observer)?;
+        if let Some(source) = &mut program.source {
+            // Journals are compared by these flags, and the problem's folders lie elsewhere on each machine.
+            let all_flags = recipe.preprocessor.written_flags();
+            source.flags.retain(|flag| user_s_flags.contains(flag) || !all_flags.contains(flag));
+        }
+        Ok(Solver::program(&self.name(), program))
     }
 }
 

@@ -37,7 +37,7 @@ impl Preprocessor {
     }
 
     /// As the user wrote them, which is the same on every machine.
-    pub(super) fn written_flags(&self) -> Vec<String> {
+    pub(crate) fn written_flags(&self) -> Vec<String> {
         let folders = self.include_folders.iter().map(|folder| format!("-I{}", folder.display()));
         folders.chain(self.define_flags()).collect()
     }
