@@ -10,7 +10,9 @@ use super::{Home, LoadError, Loaded, Request, Spec, builtin, changed, drawn, int
 use crate::model::error::Result;
 use crate::model::event::{Observer, Warning};
 use crate::model::role::Role;
-use crate::problem::{Checker, Generator, LazySolver, Problem, Reference, Test, TestText, Validator};
+use crate::problem::{
+    Checker, CheckerStyle, Generator, LazySolver, Problem, Reference, Test, TestText, Validator,
+};
 use crate::run::Files;
 
 const USUAL_GENERATOR_ARGUMENTS: &str = "{seed}";
@@ -49,6 +51,12 @@ pub(super) fn assemble(spec: Spec, request: Request, observer: &mut dyn Observer
         let style = if overrides.checker.is_some() { None } else { spec.checker_style };
         let solver = assembly.builder.build(Role::Checker, &program)?;
         assembly.problem.checker = Some(Checker::new(solver, style, program.arguments));
+    }
+    if home.is_package
+        && overrides.program(Role::Reference).is_none()
+        && assembly.builder.wants(Role::Reference)
+    {
+        assembly.follow_built_reference(&mut home, spec.checker_style)?;
     }
     if let Some(program) = assembly.choose(Role::Interactor, spec.interactor)? {
         let style = if overrides.interactor.is_some() { None } else { spec.checker_style };
@@ -117,6 +125,19 @@ impl Assembly<'_> {
             } else {
                 self.problem.second_opinions.push(self.builder.lazy(Role::Reference, program));
             }
+        }
+        Ok(())
+    }
+
+    /// A package's first accepted solution may not build here, and perhaps none does. A testlib checker would then
+    /// compare outputs with an empty answer.
+    fn follow_built_reference(&self, home: &mut Home, style: Option<CheckerStyle>) -> Result<()> {
+        match self.problem.references.first() {
+            Some(reference) => home.default_solutions = Ok(vec![PathBuf::from(&reference.solver.name)]),
+            None if self.problem.checker.is_some() && style == Some(CheckerStyle::Testlib) => {
+                return Err(LoadError::ReferenceIsMissing(self.problem.word.clone()).into());
+            }
+            None => {}
         }
         Ok(())
     }

@@ -31,6 +31,10 @@ pub(super) enum LoadError {
     SolutionIsMissing(PathBuf),
     #[error("{} is no package with solutions that can be run, so there is nothing to audit; `banrye fuzz` takes several solutions", .0.display())]
     NothingToAudit(PathBuf),
+    #[error(
+        "{0} has no accepted solution that can be used, and its checker needs answers; name one with --ref"
+    )]
+    ReferenceIsMissing(String),
     #[error("there is no file or solver {name:?}{advice}")]
     NoSuchSolution { name: String, advice: SolutionAdvice },
 

@@ -24,8 +24,6 @@ pub(super) enum PartError {
         .0.display()
     )]
     NoChecker(PathBuf),
-    #[error("{} has no accepted solution that can be used, and its checker needs answers; name one with --ref", .0.display())]
-    NoReference(PathBuf),
     #[error("the input is not in the package, and no generator that can be used prints it")]
     NoInput,
     #[error("only the testset {0:?} is read")]

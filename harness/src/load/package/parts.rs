@@ -129,11 +129,7 @@ impl<'a> Parts<'a> {
                 ..Exact::default()
             };
         }
-        let lacks_answers = matches!(checker, Ok(Some(_))) && home.accepted().next().is_none();
-        let reference =
-            if lacks_answers { Err(PartError::NoReference(folder.clone()).into()) } else { Ok(None) };
         Spec {
-            reference,
             checker,
             checker_style: Some(CheckerStyle::Testlib),
             validators: Ok(self.validators),
