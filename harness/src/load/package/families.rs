@@ -1,5 +1,6 @@
 //! Makes families of a package's generators.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::error::PartError;
@@ -32,13 +33,16 @@ pub(super) struct Variant {
 pub(super) fn of_best(candidates: Vec<Candidate>, parts: &mut Parts) -> Vec<GeneratorSpec> {
     let mut families = Vec::new();
     let mut others = Vec::new();
-    let mut taken = 0;
+    // Packages that were put together from others have copies of one generator.
+    let mut taken_sources = BTreeSet::new();
     for Candidate { program, variants } in candidates {
-        if variants.is_empty() || taken == MOST_GENERATORS {
+        if variants.is_empty()
+            || taken_sources.len() == MOST_GENERATORS
+            || !taken_sources.insert(source_of(&program.path))
+        {
             others.push(stem_of(&program.path));
             continue;
         }
-        taken += 1;
         for Variant { suffix, arguments } in variants {
             families.push(GeneratorSpec {
                 name: free_name(&(stem_of(&program.path) + suffix), &families),
