@@ -208,13 +208,9 @@ impl Reader<'_> {
     fn tests(&mut self) -> Result<Vec<TestSpec>> {
         let root = self.parts.root;
         if self.metadata.output_only {
-            let input = TestSource::Given(Vec::new());
-            return Ok(vec![TestSpec {
-                name: "no input".into(),
-                kind: TestKind::Sample,
-                input,
-                answer: None,
-            }]);
+            // An empty text is not taken for a case.
+            let input = TestSource::Given(b"\n".to_vec());
+            return Ok(vec![TestSpec { name: "blank".into(), kind: TestKind::Sample, input, answer: None }]);
         }
         let mut tests = Vec::new();
         for (kind, name) in self.files.clone() {
