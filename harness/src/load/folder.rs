@@ -39,6 +39,23 @@ fn has_program(folder: &Path, stems: &[&str]) -> bool {
     !matches!(find_program(folder, stems), Ok(None))
 }
 
+/// Whether a file's name makes it a reference or the default solution.
+pub(super) fn is_named_as_solver(path: &Path) -> bool {
+    has_stem(path, &[REFERENCE_STEMS, SOLUTION_STEMS].concat())
+}
+
+/// Whether a file's name gives it a role.
+pub(super) fn is_named_for_a_role(path: &Path) -> bool {
+    has_stem(
+        path,
+        &[GENERATOR_STEMS, REFERENCE_STEMS, CHECKER_STEMS, VALIDATOR_STEMS, INTERACTOR_STEMS].concat(),
+    )
+}
+
+fn has_stem(path: &Path, stems: &[&str]) -> bool {
+    path.file_stem().is_some_and(|own| stems.iter().any(|stem| own.eq_ignore_ascii_case(stem)))
+}
+
 pub(super) fn read(folder: &Path) -> Result<Spec> {
     let settings_path = inside(folder, SETTINGS);
     let description_path = inside(folder, DESCRIPTION);
