@@ -64,7 +64,11 @@ pub(super) fn assemble(spec: Spec, request: Request, observer: &mut dyn Observer
     }
     let validators = assembly.add_validators(spec.validators, spec.has_unusable_validator)?;
     let named_tests = overrides.tests.as_deref().map(samples::under).transpose()?;
-    assembly.add_tests(spec.tests.into_iter().chain(named_tests.into_iter().flatten()));
+    let mut own_tests = spec.tests;
+    if let Some(folder) = &home.folder {
+        own_tests.retain(|test| !samples::is_working_pair(test, folder, &home.files));
+    }
+    assembly.add_tests(own_tests.into_iter().chain(named_tests.into_iter().flatten()));
     if assembly.builder.wants(Role::Generator) {
         assembly.add_generators(spec.generators, spec.generator_arguments.as_deref())?;
         if !validators.is_empty() {
