@@ -31,6 +31,13 @@ impl Cause for Objection {
     }
 }
 
+impl Clone for Validator {
+    fn clone(&self) -> Self {
+        let is_kattis = AtomicBool::new(self.is_kattis.load(Relaxed));
+        Self { solver: Arc::clone(&self.solver), arguments: self.arguments.clone(), is_kattis }
+    }
+}
+
 impl Validator {
     pub(crate) fn new(solver: Arc<Solver>, arguments: Vec<String>) -> Self {
         Self { solver, arguments, is_kattis: AtomicBool::new(false) }
