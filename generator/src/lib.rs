@@ -12,6 +12,7 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod changes;
 mod components;
 mod cuts;
 mod format;
@@ -24,6 +25,7 @@ mod shrinking;
 mod swans;
 mod text;
 
+pub use changes::Changes;
 pub use cuts::cuts;
 pub use format::describe;
 pub use garden::garden;

@@ -2,6 +2,7 @@
 
 mod answers;
 mod cases;
+mod changed;
 mod checker;
 mod derived;
 mod dials;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 use ::generator::Inputs;
 pub(crate) use cases::Unmet;
+pub(crate) use changed::Changed;
 pub(crate) use checker::{Checker, CheckerStyle, Mismatch};
 pub(crate) use derived::Derived;
 pub(crate) use dials::{Axis, Dial, Dials};
