@@ -15,22 +15,36 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
         .collect()
 }
 
+const CLONE: &str = "git clone --depth 1 https://github.com/testcase-ac/testcase-ac";
+
+/// A folder in the form of that repository, and a `mine.cpp` that forgets negative numbers.
+fn write_stand_in_for_the_clone(sandbox: &Sandbox) {
+    let folder = "testcase-ac/testcase/boj/1912";
+    let generator = "import random, sys\nrandom.seed(sys.argv[1])\nprint(1)\nprint(random.randint(-9, 9))\n";
+    let mine = r#"int main() { int n, a; scanf("%d %d", &n, &a); printf("%d\n", a < 0 ? 0 : a); }"#;
+    sandbox
+        .write(&format!("{folder}/correct.py"), "input()\nprint(input())\n")
+        .write(&format!("{folder}/generator.py"), generator)
+        .write("mine.cpp", format!("#include <stdio.h>\n{mine}\n"));
+}
+
 /// Runs each banrye command of the page's `sh` blocks in a copy of the examples and the corpus, and gives their output.
 fn run_page(name: &str) -> String {
     let sandbox = Sandbox::new();
     sandbox.copy_in(&project("examples"), "examples").copy_in(&project("corpus"), "corpus");
+    write_stand_in_for_the_clone(&sandbox);
     let mut outputs = Vec::new();
     for line in blocks(&page(name), "sh").concat().lines().map(|line| line.split(" #").next().unwrap().trim())
     {
         let Some(arguments) = line.strip_prefix("banrye ").or(line.strip_prefix("cargo run --release -- "))
         else {
             assert!(
-                ["cargo install --locked --path harness", "cargo test"].contains(&line),
+                ["cargo install --locked --path harness", "cargo test", CLONE].contains(&line),
                 "{name} shows {line:?}, which nothing runs"
             );
             continue;
         };
-        let is_faulty = arguments.contains("faulty") || arguments.contains("pairs/sol.py");
+        let is_faulty = ["faulty", "pairs/sol.py", "mine.cpp"].iter().any(|name| arguments.contains(name));
         let budget = if arguments.starts_with("fuzz") && !is_faulty { " --cases 300" } else { "" };
         outputs.push(sandbox.run(&format!("{arguments}{budget}")).exits(i32::from(is_faulty)).stdout);
     }
@@ -51,7 +65,9 @@ fn the_readme_s_commands_give_the_output_that_it_shows() {
 #[test]
 fn the_other_pages_commands_run() {
     if have(&["g++", "python3"]) {
-        for name in ["docs/quick-start.ko.md", "docs/problems.md", "examples/problems/README.md"] {
+        for name in
+            ["docs/quick-start.ko.md", "docs/baekjoon.md", "docs/problems.md", "examples/problems/README.md"]
+        {
             run_page(name);
         }
     }

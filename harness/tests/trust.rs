@@ -1,0 +1,59 @@
+//! Samples and validators check a folder's own parts, and what they leave out is counted.
+
+mod common;
+
+use common::{Sandbox, have};
+use serde_json::json;
+
+const RIGHT: &str = "print(sum(map(int, input().split())))\n";
+const DESCRIPTION: &str = "a b: 0..50\n";
+const ASCENDING: &str = "import sys\na, b = map(int, input().split())\nsys.exit(a > b)\n";
+/// Right on every input that `ASCENDING` accepts.
+const NEEDS_ASCENDING: &str = "a, b = map(int, input().split())\nprint(2 * a + abs(b - a))\n";
+
+fn folder() -> Option<Sandbox> {
+    have(&["python3"]).then(|| {
+        let sandbox = Sandbox::new();
+        sandbox.write("input.fmt", DESCRIPTION).write("brute.py", RIGHT).write("sol.py", RIGHT);
+        sandbox
+    })
+}
+
+#[test]
+fn a_reference_that_fails_a_sample_accuses_nobody() {
+    let Some(sandbox) = folder() else { return };
+    sandbox.write("brute.py", "print(0)\n").write("sample1.in", "1 2\n").write("sample1.out", "3\n");
+    let ran = sandbox.run("fuzz . --cases 20 --json").exits(3);
+    assert_eq!(ran.json()["findings"], json!([]));
+    ran.says(r#"fails a sample: it gives "0", and the sample has "3""#).says("sample1.in");
+}
+
+#[test]
+fn a_description_that_refuses_a_sample_makes_the_run_inconclusive() {
+    let Some(sandbox) = folder() else { return };
+    sandbox.write("sample1.in", "1 99\n").write("sample1.out", "100\n");
+    let ran = sandbox.run("fuzz . --cases 20 --json").exits(0);
+    assert!(ran.json()["warnings"][0].as_str().unwrap().contains("sample1.in"));
+    ran.says("inconclusive");
+}
+
+#[test]
+fn a_validator_filters_a_looser_description_and_its_refusals_are_counted() {
+    let Some(sandbox) = folder() else { return };
+    sandbox.write("sol.py", NEEDS_ASCENDING);
+    sandbox.run("fuzz . --cases 200 --seed 1 --corpus unfiltered").exits(1);
+    sandbox.write("validator.py", ASCENDING);
+    let ran = sandbox.run("fuzz . --cases 200 --seed 1 --json").exits(0);
+    let count = |field: &str| ran.json()[field].as_u64().unwrap();
+    let refused = count("refused");
+    assert!(refused > 20 && count("cases") > 20);
+    assert_eq!(refused + count("cases"), 200);
+    ran.says(&format!("refused {refused}"));
+}
+
+#[test]
+fn a_validator_that_refuses_everything_is_no_pass() {
+    let Some(sandbox) = folder() else { return };
+    sandbox.write("validator.py", "import sys\nsys.exit(1)\n");
+    sandbox.run("fuzz . --cases 20 --seed 1").exits(3).says("validator");
+}
