@@ -78,6 +78,8 @@ pub(super) struct Bound {
     pub(super) field: FieldId,
     /// As for a place that is counted from 0.
     pub(super) is_exclusive: bool,
+    /// Whether its negative takes the place of `low`.
+    pub(super) is_mirrored: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -223,7 +225,7 @@ impl Seen<'_> {
             seen_range: (low, high),
             low,
             high,
-            bound: if places.most == 0 && low >= -1 { self.bound(&seen, low, counts) } else { None },
+            bound: if places.most == 0 { self.bound(&seen, low, counts) } else { None },
             order: order_of(&steps),
             order_in_line: order_of(&pairs),
             differs_from_left: !pairs.is_empty() && pairs.iter().all(|(left, own)| left != own),
@@ -242,13 +244,15 @@ impl Seen<'_> {
                 continue;
             }
             let least_gap = |(example, values): (&Example, &Vec<i128>)| {
-                let gap =
-                    |(&spot, value)| example.value_before(field, spot).map_or(-1, |bound| bound - value);
+                let gap = |(&spot, value): (&Spot, &i128)| {
+                    example.value_before(field, spot).map_or(-1, |bound| bound - value.abs())
+                };
                 example.spots(self.id).iter().zip(values).map(gap).min()
             };
             let gaps: Vec<i128> = self.examples.iter().zip(seen).filter_map(least_gap).collect();
             if gaps.iter().all(|&gap| gap >= 0) {
-                let bound = Bound { field, is_exclusive: low == 0 && !gaps.contains(&0) };
+                let bound =
+                    Bound { field, is_exclusive: low == 0 && !gaps.contains(&0), is_mirrored: low < -1 };
                 choices.push(((gaps.iter().sum::<i128>(), !counts.contains(&field)), bound));
             }
         }

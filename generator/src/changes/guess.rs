@@ -10,8 +10,8 @@ use crate::rng::Rng;
 /// Shapes are guessed from the first tests, and ranked on them.
 const TESTS_CONSULTED: usize = 8;
 /// Guesses for each test: as many as this many words of work allow, within these bounds.
-const GUESS_WORK: usize = 60_000;
-const GUESSES: (usize, usize) = (20, 400);
+const GUESS_WORK: usize = 80_000;
+const GUESSES: (usize, usize) = (20, 1000);
 const TRIES_PER_PART: usize = 4;
 const MOST_PARTS: usize = 12;
 /// Tests, groups in a test, and lines in a group.
@@ -94,12 +94,14 @@ fn reading_cost(reading: &Reading, lines: &Lines) -> i64 {
             lengths.len() as i64 * if *of == Unstated::Rounds { cost::FREE_REPEAT } else { cost::FREE_LINE };
     }
     for spots in reading.spots.values() {
-        let is_numeric =
-            |word: &str| word.trim_start_matches('-').starts_with(|first: char| first.is_ascii_digit());
         let numbers = spots.iter().filter(|spot| is_numeric(&lines[spot.line][spot.word])).count();
         total += cost::WORD_AMONG_NUMBERS * numbers.min(spots.len() - numbers) as i64;
     }
     total
+}
+
+fn is_numeric(word: &str) -> bool {
+    word.trim_start_matches('-').starts_with(|first: char| first.is_ascii_digit())
 }
 
 /// Walks through one test, and chooses at random among the parts that fit where it stands.
@@ -118,16 +120,16 @@ impl Guesser<'_> {
             if parts.len() == MOST_PARTS {
                 return None;
             }
-            parts.push(self.part(0)?);
+            parts.push(self.part(0, parts.is_empty())?);
         }
         Some(parts)
     }
 
     /// Moves past the part.
-    fn part(&mut self, depth: usize) -> Option<Part> {
+    fn part(&mut self, depth: usize, is_first: bool) -> Option<Part> {
         let (at, scope, fields) = (self.at, self.scope.clone(), self.fields);
         for _ in 0..TRIES_PER_PART {
-            let repeats = depth < MOST_DEPTH && self.rng.one_in(if depth == 0 { 2 } else { 4 });
+            let repeats = depth < MOST_DEPTH && self.rng.one_in(if is_first && depth > 0 { 8 } else { 2 });
             let part = if repeats { self.repeat(depth) } else { self.line(depth) };
             let mut reader = Reader::new(self.lines, at, scope.clone());
             if let Some(part) = part.filter(|part| reader.part(part, None).is_some()) {
@@ -152,15 +154,33 @@ impl Guesser<'_> {
         };
         // Such a line may end a series of tests, as `0 0` does.
         let lines_after = usize::from(is_free && self.rng.one_in(3));
-        let parts = self.rng.weighted(&[(1, 10), (2, 5), (3, 3), (4, 1), (5, 1)]);
-        let body = (0..parts).map(|_| self.part(depth + 1)).collect::<Option<_>>()?;
-        Some(Part::Repeat { rounds, body, lines_after })
+        Some(Part::Repeat { rounds, body: self.body(depth + 1)?, lines_after })
+    }
+
+    /// It has a drawn number of parts, or else ends where a line looks like its first.
+    fn body(&mut self, depth: usize) -> Option<Vec<Part>> {
+        let looks = |line: &Vec<String>| line.iter().map(|word| is_numeric(word)).collect::<Vec<bool>>();
+        let first_looks = looks(self.lines.get(self.at)?);
+        let parts = self.rng.one_in(2).then(|| self.rng.weighted(&[(1, 8), (2, 5), (3, 3), (4, 1), (5, 1)]));
+        let mut body = Vec::new();
+        while body.len() < MOST_PARTS {
+            body.push(self.part(depth, body.is_empty())?);
+            let starts_again = self.lines.get(self.at).is_none_or(|line| looks(line) == first_looks);
+            if parts.map_or(starts_again, |parts| body.len() == parts) {
+                return Some(body);
+            }
+        }
+        None
     }
 
     fn line(&mut self, depth: usize) -> Option<Part> {
         let line = self.lines.get(self.at)?;
         if depth > 0 && self.rng.one_in(8) {
             return Some(Part::Ragged(self.new_field()));
+        }
+        if !line.iter().any(|word| is_numeric(word)) && self.rng.one_in(2) {
+            let length = Length::Free(self.new_field());
+            return Some(Part::Line { words: Vec::new(), list: Some((self.new_field(), length)) });
         }
         let has_list = line.len() > MOST_SINGLE_WORDS || self.rng.one_in(2);
         let singles = if has_list { self.rng.weighted(&[(0, 6), (1, 3), (2, 1)]) } else { line.len() };

@@ -28,22 +28,21 @@ enum Pattern {
     /// The same amount is added to all.
     Shifted,
     Shuffled,
-    /// Near a number that is already in the input.
+    /// Near a number that is already in the input, or near a sum of a few.
     Echo,
 }
 
-const PATTERNS: [(Pattern, usize); 11] = [
+const PATTERNS: [(Pattern, usize); 10] = [
     (Pattern::Uniform, 16),
     (Pattern::Skewed, 4),
     (Pattern::Few(1), 2),
     (Pattern::Few(2), 2),
-    (Pattern::Few(4), 1),
+    (Pattern::Few(4), 2),
     (Pattern::Notable, 3),
     (Pattern::Sorted, 2),
     (Pattern::Shifted, 1),
     (Pattern::Shuffled, 1),
     (Pattern::Echo, 1),
-    (Pattern::Few(3), 1),
 ];
 
 impl Window {
@@ -141,7 +140,9 @@ fn echo(earlier: &[i128], range: Range, rng: &mut Rng) -> i128 {
     if earlier.is_empty() {
         return notable(range, rng);
     }
-    (rng.pick(earlier) + rng.pick(&[0, 0, 1, -1])).clamp(range.0, range.1)
+    let terms = rng.pick(&[1, 1, 2, 3]);
+    let sum: i128 = (0..terms).map(|_| rng.pick(earlier)).sum();
+    (sum + rng.pick(&[0, 0, 1, -1])).clamp(range.0, range.1)
 }
 
 /// Changes a few of the values.

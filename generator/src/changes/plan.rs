@@ -11,6 +11,9 @@ use crate::rng::Rng;
 /// For each attempt, the chance in 100 that a field is drawn anew. After these, one field is edited.
 const REDRAWN_PERCENT: [usize; 5] = [80, 60, 80, 35, 20];
 
+/// From this attempt on, an input may be far smaller than its seed allows.
+const SMALL_FROM_ATTEMPT: u32 = 2;
+
 pub(super) struct Plan {
     /// The example that is changed.
     pub(super) source: usize,
@@ -45,6 +48,8 @@ enum Sizes {
     Shifted,
     Equal,
     Greatest,
+    /// Few values break few rules.
+    Least,
     Independent,
 }
 
@@ -97,6 +102,7 @@ pub(super) fn draw(
     }
     let sizes = match load {
         _ if is_near => rng.pick(&[Sizes::Kept, Sizes::Kept, Sizes::Shifted]),
+        _ if attempt >= SMALL_FROM_ATTEMPT && rng.one_in(2) => Sizes::Least,
         Load::Heavy if attempt == 0 => Sizes::Greatest,
         _ => {
             rng.weighted(&[(Sizes::Independent, 6), (Sizes::Shifted, 2), (Sizes::Equal, 1), (Sizes::Kept, 1)])
@@ -125,6 +131,7 @@ fn choose_sizes(plan: &mut Plan, model: &Model, reaches: &Reaches, sizes: Sizes,
             Sizes::Shifted => Resize::By(common as isize - own_greatest as isize),
             Sizes::Equal => Resize::Within(common.clamp(least, most), common.clamp(least, most)),
             Sizes::Greatest => Resize::Within(most, most),
+            Sizes::Least => Resize::Within(least.max(1).min(most), most.min(least + 3)),
             Sizes::Independent if rng.one_in(2) => Resize::Within(least.max(most / 2), most),
             Sizes::Independent => Resize::Within(least, most),
         };
@@ -136,7 +143,8 @@ fn choose_word_lengths(plan: &mut Plan, model: &Model, reaches: &Reaches, rng: &
     for (&id, &reach) in reaches.iter().filter(|(id, _)| !model.sizes.contains_key(id)) {
         let is_many = model.fields[&id].place.is_many;
         if plan.redrawn.contains(&id) && !rng.one_in(if is_many { 2 } else { 8 }) {
-            let most = reach.min(plan.greatest_count).max(1);
+            let dared = if plan.is_cautious || rng.one_in(2) { reach } else { 2 * reach };
+            let most = dared.min(plan.greatest_count).max(1);
             let resize = if is_many {
                 Resize::Within(1, rng.skewed(1, most))
             } else {

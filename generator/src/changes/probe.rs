@@ -13,6 +13,8 @@ const ODD_LIMITS: [i128; 17] =
     [0, 6, 7, 8, 12, 15, 16, 18, 23, 25, 26, 59, 255, 359, 998_244_352, (1 << 31) - 1, (1 << 63) - 1];
 /// A validator that accepts this does not check the range, so it vouches for nothing beyond what was seen.
 const ABSURD: i128 = 10_i128.pow(30);
+/// A number that goes no higher may tell the kind of a query, and lie just below a count by chance.
+const GREATEST_TAG: i128 = 3;
 /// A string with so many letters of a class is asked about the whole class.
 const LETTERS_OF_A_CLASS: usize = 2;
 
@@ -176,7 +178,8 @@ impl<'a, E> Probe<'a, '_, E> {
         numbers.points_back &= high.is_none_or(|high| high <= greatest.0.spots(self.id).len() as i128);
         if let (Some(own), Some(bound)) = (&mut numbers.bound, bound) {
             let is_held_back = is_distinct || numbers.differs_from_left || numbers.points_back;
-            own.is_exclusive &= numbers.high < bound;
+            let stops_just_below = numbers.high == bound - 1 && numbers.high > GREATEST_TAG && !is_held_back;
+            own.is_exclusive = stops_just_below || (own.is_exclusive && numbers.high < bound);
             let is_reached = numbers.high == bound - i128::from(own.is_exclusive);
             if high.is_some_and(|high| high > bound) || !(is_reached || is_held_back) {
                 numbers.bound = None;

@@ -18,9 +18,11 @@ enum Pattern {
     Pieces,
     /// A word of the tests or of this input, with a few slips.
     NearCopy,
+    /// A word of the tests, in which digits stay digits, capitals capitals, and so on.
+    SameForm,
 }
 
-const PATTERNS: [(Pattern, usize); 7] = [
+const PATTERNS: [(Pattern, usize); 8] = [
     (Pattern::Uniform, 5),
     (Pattern::Sparse, 2),
     (Pattern::Runs, 2),
@@ -28,6 +30,7 @@ const PATTERNS: [(Pattern, usize); 7] = [
     (Pattern::Palindrome, 1),
     (Pattern::Pieces, 3),
     (Pattern::NearCopy, 3),
+    (Pattern::SameForm, 1),
 ];
 /// The longest piece that is copied or repeated in one step, unless it is a whole word.
 const PIECE_LETTERS: usize = 8;
@@ -62,6 +65,12 @@ impl<'a> Speller<'a> {
             _ => {}
         }
         rng.shuffle(&mut alphabet);
+        // Letters of several classes, as in `C#4` or `12:30`, usually have their places.
+        let has_form = field.alphabet.windows(2).any(|pair| !are_alike(pair[0], pair[1]))
+            && field.alphabet.iter().any(char::is_ascii_digit);
+        if has_form && !rng.one_in(4) {
+            return Self { seen, alphabet: field.alphabet.clone(), pattern: Pattern::SameForm };
+        }
         Self { seen, alphabet, pattern: rng.weighted(&PATTERNS) }
     }
 
@@ -109,6 +118,14 @@ impl<'a> Speller<'a> {
                 word.truncate(length);
                 self.edit(&mut word, rng);
             }
+            Pattern::SameForm => {
+                word = self.seen_word(rng);
+                for letter in &mut word {
+                    if letter.is_alphanumeric() && rng.one_in(2) {
+                        *letter = self.letter_like(*letter, rng);
+                    }
+                }
+            }
             Pattern::NearCopy => {
                 word =
                     if earlier.is_empty() || rng.one_in(2) { self.seen_word(rng) } else { earlier.to_vec() };
@@ -144,7 +161,11 @@ impl<'a> Speller<'a> {
     fn letter_like(&self, old: char, rng: &mut Rng) -> char {
         let alike: Word =
             self.alphabet.iter().copied().filter(|&letter| letter != old && are_alike(old, letter)).collect();
-        rng.pick(if alike.is_empty() { &self.alphabet } else { &alike })
+        match self.pattern {
+            _ if !alike.is_empty() => rng.pick(&alike),
+            Pattern::SameForm => old,
+            _ => rng.pick(&self.alphabet),
+        }
     }
 }
 

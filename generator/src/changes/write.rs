@@ -217,7 +217,9 @@ impl<'a> Writer<'a> {
     }
 
     fn range(&self, field: &Numbers) -> Range {
-        (field.low, self.bound(field).unwrap_or(field.high).max(field.low))
+        let high = self.bound(field).unwrap_or(field.high);
+        let low = if field.bound.is_some_and(|bound| bound.is_mirrored) { -high } else { field.low };
+        (low, high.max(low))
     }
 
     fn column(&mut self, id: FieldId, rows: usize, letters: Option<usize>) -> Result<Column<'a>, TooLong> {
@@ -244,7 +246,7 @@ impl<'a> Writer<'a> {
     fn numbers(&mut self, id: FieldId, field: &Field, own: &Numbers, rows: usize) -> Vec<i128> {
         let mut values = self.take(id, &own.seen, rows);
         let range = self.range(own);
-        for value in values.iter_mut().filter(|value| **value > range.1) {
+        for value in values.iter_mut().filter(|value| !(range.0..=range.1).contains(value)) {
             *value = numbers::uniform(range, self.rng);
         }
         if self.plan.redrawn.contains(&id) {
