@@ -257,6 +257,14 @@ fn a_polygon_package_varies_its_command_lines() {
 }
 
 #[test]
+fn no_command_line_is_varied_without_a_working_validator() {
+    let Some(sandbox) = sandbox() else { return };
+    polygon(&sandbox, DESCRIPTOR);
+    sandbox.write("repo/p/files/valid.cpp", "#error only for Windows\n");
+    sandbox.run("list repo/p").exits(0).says("valid.cpp is left out").never_says("{seed}");
+}
+
+#[test]
 fn the_next_accepted_solution_stands_in_for_one_that_does_not_build() {
     let Some(sandbox) = sandbox() else { return };
     polygon(&sandbox, DESCRIPTOR);

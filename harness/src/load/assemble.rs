@@ -227,6 +227,10 @@ impl Assembly<'_> {
         };
         let usual_arguments = self.builder.request.overrides.generator_args.as_deref().or(usual_arguments);
         for GeneratorSpec { name, program, arguments, may_refuse_seeds } in generators {
+            // Only a validator can tell whether a seed that its author never tried gives a valid input.
+            if may_refuse_seeds && self.problem.lacks_a_validator {
+                continue;
+            }
             // The name becomes the first part of a case seed.
             if name.is_empty()
                 || !name.chars().all(|character| character.is_alphanumeric() || character == '_')
