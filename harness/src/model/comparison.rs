@@ -168,6 +168,15 @@ mod tests {
     use super::Comparison::{Exact, Float, Lines, Words};
 
     #[test]
+    fn spaced_takes_a_line_s_end_for_one_space() {
+        let accepts = |actual: &str| super::Comparison::Spaced.accepts(b" 1 2\n", actual.as_bytes());
+        assert_eq!(
+            [" 1 \r\n2\n\n", " 1  2", "1 2", " 1\n\n2", " 1 3"].map(accepts),
+            [true, false, false, false, false]
+        );
+    }
+
+    #[test]
     fn each_comparison_allows_what_it_says() {
         let accepted = |expected: &str, actual: &str| {
             [Words, Float(1e-6), Lines, Exact].map(|way| way.accepts(expected.as_bytes(), actual.as_bytes()))

@@ -227,9 +227,9 @@ fn takes_any_seed(source: &str) -> bool {
     let code: Vec<String> =
         source.lines().map(|line| line.split("//").next().unwrap_or_default().replace(' ', "")).collect();
     let seeds_a_source =
-        |line: &String| ["Random", "mt19937", "rand("].iter().any(|sign| line.contains(sign));
+        |line: &String| ["Random", "Rng", "mt19937", "rand("].iter().any(|sign| line.contains(sign));
     let is_harmless = |line: &String| {
-        let bounded = ["seed%", "seed&", "seed==", "seed!="];
+        let bounded = ["seed%", "seed&", "seed==", "seed!=", "seed<", "seed>"];
         let unbounded = bounded.iter().fold(line.clone(), |rest, usage| rest.replace(usage, ""));
         !unbounded.contains("seed") || line.contains("argv") || seeds_a_source(line)
     };
@@ -244,6 +244,7 @@ mod tests {
     fn a_seed_that_is_a_size_or_an_index_makes_no_family() {
         let takes = |rest: &str| takes_any_seed(&format!("int seed = atoi(argv[1]);\n{rest}"));
         assert!(takes("Random source(seed);\nint n = sizes[seed % 3]; // by seed"));
+        assert!(takes("Random source(seed);\nif (seed < 3) n = 1;"));
         assert!(!takes("Random source(seed);\nint n = sizes[seed];"));
         assert!(!takes("Random source(seed);\nint n = seed + 1;"));
         assert!(!takes("puts(\"1\");"));
