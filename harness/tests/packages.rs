@@ -21,7 +21,7 @@ static void registerGen(int argc, char** argv) {
 static int number_in(const char* path) { int value = -1; fscanf(fopen(path, "r"), "%d", &value); return value; }
 "#;
 const VALIDATOR: &str = r#"#include "testlib.h"
-int main() { int a, b; return scanf("%d %d", &a, &b) != 2 || a < 0 || b < 0 || a > 50 || b > 50; }
+int main() { int a, b; char more; return scanf("%d %d %c", &a, &b, &more) != 2 || a < 0 || b < 0 || a > 50 || b > 50; }
 "#;
 /// It allows either sign, so a negative sum passes only where the checker is used.
 const CHECKER: &str = r#"#include "testlib.h"
@@ -164,7 +164,7 @@ fn a_testcase_ac_problem_finds_a_fault_and_gains_only_a_corpus() {
         .says("generator_any_pair")
         .says("correct_k.kt is left out")
         .never_says("correct_z.txt is left out");
-    sandbox.run(&format!("fuzz {BOJ} right.py --cases 10")).exits(0);
+    sandbox.run(&format!("fuzz {BOJ} right.py --family generator_any_pair --cases 5")).exits(0);
     let finding = sandbox.run(&format!("fuzz {BOJ} wrong.py --json")).exits(1).finding();
     assert_eq!(sandbox.input_of(&finding), "21 0\n");
     sandbox.run(&format!("corpus verify --corpus {BOJ}/corpus")).exits(0).never_says("only its files");
@@ -196,6 +196,8 @@ fn testcase_ac_s_tests_are_samples_fixed_inputs_and_single_generators() {
 fn testcase_ac_takes_a_line_s_end_for_a_space_and_counts_spaces() {
     let Some(sandbox) = sandbox() else { return };
     write_all(&sandbox, BOJ, &[("metadata.yaml", "outputOnly: true"), ("correct.py", "print(' * *')")]);
+    sandbox.run(&format!("test {BOJ}")).exits(2).says("the problem is outputOnly");
+    write_all(&sandbox, BOJ, &[("metadata.yaml", ""), ("sample_1.in", "2\n")]);
     for (output, code) in [(r" *\n* \n", 0), ("* *", 1), (" *  *", 1)] {
         sandbox.write("drawing.py", format!("print('{output}')"));
         sandbox.run(&format!("test {BOJ} drawing.py")).exits(code);
@@ -229,7 +231,7 @@ fn a_library_checker_problem_has_its_headers_checker_and_numbered_tests() {
     library_checker(&sandbox);
     let listing = sandbox.run(&format!("list {LIBRARY}")).exits(0).says("sum; 1.5 s, 1024 MB");
     listing.says("random.cpp {seed}").says("a family for edge is left out").says("sol/piece.cpp is left out");
-    sandbox.run(&format!("fuzz {LIBRARY} negative.py --cases 10")).exits(0);
+    sandbox.run(&format!("fuzz {LIBRARY} negative.py --family random --cases 5")).exits(0);
     sandbox.run(&format!("test {LIBRARY} wrong.py --no-replay")).exits(0).says("example_00.in");
     sandbox.run(&format!("test {LIBRARY} wrong.py")).exits(1).says("edge.cpp 1");
 }

@@ -26,6 +26,8 @@ pub(super) enum PartError {
     NoChecker(PathBuf),
     #[error("the input is not in the package, and no generator that can be used prints it")]
     NoInput,
+    #[error("the problem is outputOnly, and banrye judges solutions only on an input")]
+    OutputOnly,
     #[error("only the testset {0:?} is read")]
     OtherTestset(String),
     #[error(

@@ -208,9 +208,7 @@ impl Reader<'_> {
     fn tests(&mut self) -> Result<Vec<TestSpec>> {
         let root = self.parts.root;
         if self.metadata.output_only {
-            // An empty text is not taken for a case.
-            let input = TestSource::Given(b"\n".to_vec());
-            return Ok(vec![TestSpec { name: "blank".into(), kind: TestKind::Sample, input, answer: None }]);
+            self.parts.leave_out_all("the test", &["without input".to_owned()], PartError::OutputOnly);
         }
         let mut tests = Vec::new();
         for (kind, name) in self.files.clone() {
