@@ -91,7 +91,7 @@ pub(super) struct RoleFlags {
     /// A folder of more inputs with their answers, at any depth
     #[arg(long, value_name = "DIR")]
     tests: Option<PathBuf>,
-    /// words, caseless, lines, spaced, exact, float, or a tolerance such as float:1e-9
+    /// words, caseless, lines, spaced, exact, float, a tolerance such as float:1e-9, or a mixture: caseless,float
     #[arg(long, value_name = "WAY")]
     compare: Option<Comparison>,
     /// Also put the input in this file, for a solution or a reference that reads one

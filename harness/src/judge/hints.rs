@@ -94,7 +94,7 @@ impl Judge {
         let problem = &self.problem;
         if problem.checker.is_some()
             || problem.comparison_is_known
-            || matches!(problem.comparison, Comparison::Float(_))
+            || matches!(problem.comparison, Comparison::Float(_) | Comparison::Mixed(_))
         {
             return None;
         }

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::builder::Builder;
+use super::builder::{Builder, time_for_reference};
 use super::spec::{GeneratorSpec, ProgramSpec, RoleFile, TestSource, TestSpec};
+use super::timing::TimeRule;
 use super::{Home, LoadError, Loaded, Request, Spec, builtin, changed, drawn, interactor, samples};
 use crate::model::error::Result;
 use crate::model::event::{Observer, Warning};
@@ -46,6 +47,9 @@ pub(super) fn assemble(spec: Spec, request: Request, observer: &mut dyn Observer
     let provenance = if home.is_package { Provenance::Package } else { Provenance::User };
     let mut assembly = Assembly { problem, builder, provenance };
 
+    if let Some(rule) = spec.time_rule.filter(|_| request.needs_time_limit) {
+        assembly.derive_time_limit(&rule, &mut home)?;
+    }
     assembly.add_references(spec.reference, &home)?;
     if let Some(program) = assembly.choose(Role::Checker, spec.checker)? {
         let style = if overrides.checker.is_some() { None } else { spec.checker_style };
@@ -111,6 +115,15 @@ impl Assembly<'_> {
             }
             built => built.map(Some),
         }
+    }
+
+    /// If nothing can be timed, the usual limit stays, with its bonus for the language.
+    fn derive_time_limit(&mut self, rule: &TimeRule, home: &mut Home) -> Result<()> {
+        let Some(limit) = rule.limit(home.exact, &mut self.builder)? else { return Ok(()) };
+        self.problem.limits.time = limit;
+        home.exact.time = Some(limit);
+        self.builder.role_limits.entry(Role::Reference).or_default().time = time_for_reference(limit);
+        Ok(())
     }
 
     /// A package's reference is the first of its accepted solutions that builds. The rest are second opinions.
@@ -186,7 +199,11 @@ impl Assembly<'_> {
             let built = self.builder.build(Role::Validator, program);
             match self.unless_unusable(Role::Validator, program, built)? {
                 Some(solver) => {
-                    self.problem.validators.push(Validator::new(solver, program.arguments.clone()))
+                    let validator = Validator::new(solver, program.arguments.clone());
+                    if program.accepts_only_with_42 {
+                        validator.expect_42();
+                    }
+                    self.problem.validators.push(validator);
                 }
                 None => self.problem.lacks_a_validator = true,
             }

@@ -22,6 +22,12 @@ const ROLE_LIMITS: Limits = Limits {
     output_bytes: 256 * MB,
 };
 
+/// What a package's reference gets in place of the usual time, where solutions have so much that it may need more.
+pub(super) fn time_for_reference(time_limit: Duration) -> Option<Duration> {
+    const MARGIN: u32 = 2;
+    Some(time_limit.saturating_mul(MARGIN)).filter(|time| *time > ROLE_LIMITS.time)
+}
+
 pub(super) struct Builder<'a> {
     pub(super) request: Request<'a>,
     pub(super) role_limits: BTreeMap<Role, Exact>,

@@ -18,6 +18,7 @@ mod package;
 mod samples;
 mod setup;
 mod spec;
+mod timing;
 
 use std::path::{Path, PathBuf};
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::files::inside;
+use super::timing::TimeRule;
 use super::{LoadError, Title, builtin};
 use crate::model::error::{AnyError, Result};
 use crate::model::event::Observer;
@@ -14,7 +15,7 @@ use crate::model::verdict::Status;
 use crate::problem::{CheckerStyle, Problem, Solve, TestKind};
 use crate::run::{Files, Solver};
 use crate::store::Corpus;
-use crate::toolchain::{self, Preprocessor, Recipe};
+use crate::toolchain::{self, Bundle, Preprocessor, Recipe};
 
 /// A role's program, if the problem has one. An error here counts only if the role is needed and no flag replaces it.
 pub(super) type RoleFile = Result<Option<ProgramSpec>>;
@@ -37,6 +38,8 @@ pub(super) struct Spec {
     pub(super) generator_arguments: Option<String>,
     pub(super) tests: Vec<TestSpec>,
     pub(super) role_limits: BTreeMap<Role, Exact>,
+    /// Where the problem states no time limit, but how to find one.
+    pub(super) time_rule: Option<TimeRule>,
     /// The parts that the reader had to leave out, each in a few words and with the cause.
     pub(super) unusable: Vec<(String, AnyError)>,
 }
@@ -53,6 +56,10 @@ pub(super) struct ProgramSpec {
     pub(super) headers: Vec<(String, String)>,
     /// For a validator, a checker, an interactor, or the generator of one test.
     pub(super) arguments: Vec<String>,
+    /// For a program of a Kattis package, which may be a folder.
+    pub(super) bundle: Option<Bundle>,
+    /// For a validator that refuses an input with any exit code but 42, even with 0.
+    pub(super) accepts_only_with_42: bool,
 }
 
 impl ProgramSpec {
@@ -72,7 +79,10 @@ impl ProgramSpec {
         folders.splice(0..0, toolchain::header_folders(&self.headers)?);
         folders.extend(self.preprocessor.include_folders.iter().cloned());
         recipe.preprocessor.defines.extend(self.preprocessor.defines.iter().cloned());
-        let mut program = toolchain::file(&self.path, &recipe, observer)?;
+        let mut program = match &self.bundle {
+            Some(bundle) => bundle.build(&self.path, &recipe, observer)?,
+            None => toolchain::file(&self.path, &recipe, observer)?,
+        };
         if let Some(source) = &mut program.source {
             // Journals are compared by these flags, and the problem's folders lie elsewhere on each machine.
             let all_flags = recipe.preprocessor.written_flags();
@@ -134,6 +144,7 @@ impl Spec {
             generator_arguments: None,
             tests: Vec::new(),
             role_limits: BTreeMap::new(),
+            time_rule: None,
             unusable: Vec::new(),
         }
     }

@@ -18,14 +18,98 @@ pub(crate) enum Comparison {
     Exact,
     /// As `Words`, and numbers may differ by this much, absolutely or relatively.
     Float(f64),
+    /// As `Words`, with any mixture of what Kattis's default output validator offers.
+    Mixed(Mixture),
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Mixture {
+    pub(crate) is_caseless: bool,
+    /// Whether whitespace must be the same, in kind and amount.
+    pub(crate) compares_spaces: bool,
+    /// A number is right if it is within either tolerance.
+    pub(crate) absolute: Option<f64>,
+    pub(crate) relative: Option<f64>,
+}
+
+const SPELLINGS: &str = "expected words, caseless, lines, spaced, exact, float, a tolerance such as float:1e-9, \
+                         or a mixture such as caseless,float:1e-9";
+
+pub(crate) fn parse_tolerance(text: &str) -> Option<f64> {
+    text.trim().parse::<f64>().ok().filter(|tolerance| tolerance.is_finite() && *tolerance >= 0.0)
+}
+
+impl Mixture {
+    fn parse(text: &str) -> Option<Self> {
+        let mut mixture = Self::default();
+        for part in text.split(',').map(str::trim) {
+            let (name, tolerance) = match part.split_once(':') {
+                Some((name, tolerance)) => (name, Some(parse_tolerance(tolerance)?)),
+                None => (part, None),
+            };
+            match (name, tolerance) {
+                ("words", None) => {}
+                ("caseless", None) => mixture.is_caseless = true,
+                ("same-spaces", None) => mixture.compares_spaces = true,
+                ("absolute", Some(_)) => mixture.absolute = tolerance,
+                ("relative", Some(_)) => mixture.relative = tolerance,
+                ("float", _) => {
+                    mixture.absolute = tolerance.or(Some(USUAL_TOLERANCE));
+                    mixture.relative = mixture.absolute;
+                }
+                _ => return None,
+            }
+        }
+        Some(mixture)
+    }
+
+    fn allows(self, expected: &[u8], actual: &[u8]) -> bool {
+        if expected == actual || self.is_caseless && expected.eq_ignore_ascii_case(actual) {
+            return true;
+        }
+        let (Some(expected), Some(actual)) = (number(expected), number(actual)) else { return false };
+        let relative = self.relative.map(|tolerance| tolerance * expected.abs());
+        [self.absolute, relative].into_iter().flatten().any(|bound| is_within(expected, actual, bound))
+    }
+}
+
+impl fmt::Display for Mixture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.is_caseless { "caseless" } else { "words" })?;
+        if self.compares_spaces {
+            f.write_str(",same-spaces")?;
+        }
+        let tolerances = if self.absolute == self.relative {
+            vec![("float", self.absolute)]
+        } else {
+            vec![("absolute", self.absolute), ("relative", self.relative)]
+        };
+        for (name, tolerance) in tolerances {
+            if let Some(tolerance) = tolerance {
+                write!(f, ",{name}:{tolerance:e}")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A mixture that has a plainer name gets that.
+impl From<Mixture> for Comparison {
+    fn from(mixture: Mixture) -> Self {
+        match mixture {
+            Mixture { is_caseless, compares_spaces: false, absolute: None, relative: None } => {
+                if is_caseless { Self::Caseless } else { Self::Words }
+            }
+            _ => Self::Mixed(mixture),
+        }
+    }
 }
 
 impl std::str::FromStr for Comparison {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let tolerance =
-            text.strip_prefix("float:").and_then(|tolerance| tolerance.trim().parse::<f64>().ok());
+        let tolerance = text.strip_prefix("float:").and_then(parse_tolerance);
         match (text, tolerance) {
             ("words", _) => Ok(Self::Words),
             ("caseless", _) => Ok(Self::Caseless),
@@ -33,11 +117,8 @@ impl std::str::FromStr for Comparison {
             ("spaced", _) => Ok(Self::Spaced),
             ("exact", _) => Ok(Self::Exact),
             ("float", _) => Ok(Self::Float(USUAL_TOLERANCE)),
-            (_, Some(tolerance)) if tolerance.is_finite() && tolerance >= 0.0 => Ok(Self::Float(tolerance)),
-            _ => Err(
-                "expected words, caseless, lines, spaced, exact, float, or a tolerance such as float:1e-9"
-                    .to_owned(),
-            ),
+            (_, Some(tolerance)) => Ok(Self::Float(tolerance)),
+            _ => Mixture::parse(text).map(Self::from).ok_or_else(|| SPELLINGS.to_owned()),
         }
     }
 }
@@ -51,6 +132,7 @@ impl fmt::Display for Comparison {
             Self::Spaced => f.write_str("spaced"),
             Self::Exact => f.write_str("exact"),
             Self::Float(tolerance) => write!(f, "float:{tolerance:e}"),
+            Self::Mixed(mixture) => mixture.fmt(f),
         }
     }
 }
@@ -67,9 +149,17 @@ pub(crate) struct Difference {
     pub(crate) found: Option<Vec<u8>>,
 }
 
-pub(crate) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+fn is_space(byte: &u8) -> bool {
     const VERTICAL_TAB: u8 = 0x0b;
-    text.split(|byte| byte.is_ascii_whitespace() || *byte == VERTICAL_TAB).filter(|word| !word.is_empty())
+    byte.is_ascii_whitespace() || *byte == VERTICAL_TAB
+}
+
+pub(crate) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(is_space).filter(|word| !word.is_empty())
+}
+
+fn words_and_spaces(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.chunk_by(|a, b| is_space(a) == is_space(b))
 }
 
 fn trimmed_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -99,6 +189,12 @@ impl Comparison {
             Self::Float(tolerance) => {
                 first_unlike(words(expected), words(actual), |a, b| a == b || is_close(a, b, tolerance))
             }
+            Self::Mixed(mixture) if mixture.compares_spaces => {
+                first_unlike(words_and_spaces(expected), words_and_spaces(actual), |a, b| {
+                    mixture.allows(a, b)
+                })
+            }
+            Self::Mixed(mixture) => first_unlike(words(expected), words(actual), |a, b| mixture.allows(a, b)),
             Self::Lines => first_unlike(trimmed_lines(expected), trimmed_lines(actual), |a, b| a == b),
             Self::Spaced if between_spaces(expected).eq(between_spaces(actual)) => None,
             Self::Spaced => {
@@ -152,6 +248,14 @@ fn is_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
     (expected - actual).abs() <= tolerance || (a.min(b)..=a.max(b)).contains(&actual)
 }
 
+/// A difference of exactly the bound does not fail on its binary rounding.
+fn is_within(expected: f64, actual: f64, bound: f64) -> bool {
+    // Among large numbers, one step of rounding may be far more than the bound.
+    const MOST_SHARE_OF_BOUND: f64 = 1e-3;
+    let rounding = f64::EPSILON * expected.abs().max(actual.abs());
+    (expected - actual).abs() <= bound + rounding.min(bound * MOST_SHARE_OF_BOUND)
+}
+
 /// Whether the outputs differ as two roundings of the same real numbers do. Two whole numbers never do.
 pub(crate) fn differ_only_in_rounding(expected: &[u8], actual: &[u8]) -> bool {
     let is_integer = |word: &[u8]| word.iter().all(|byte| byte.is_ascii_digit() || *byte == b'-');
@@ -187,6 +291,37 @@ mod tests {
         assert_eq!(accepted("0.5 1000000\n", "0.500001 1000000.9\n"), [false, true, false, false]);
         for wrong in ["", "0.500002\n", "nan\n", "inf\n", "0.5 0\n"] {
             assert_eq!(accepted("0.5\n", wrong), [false; 4], "{wrong}");
+        }
+    }
+
+    #[test]
+    fn a_mixture_allows_what_its_parts_say() {
+        for (spelling, expected, actual, is_accepted) in [
+            ("caseless,float:1e-6", "Yes 0.0314", "YES 3.14000001e-2", true),
+            ("caseless,float:1e-6", "Yes 0.5", "Yes 0.500002", false),
+            ("caseless,float:1e-6", "0.5", "nan", false),
+            ("words,float:1e-6", "Yes 1", "YES 1", false),
+            ("words,absolute:1e-2", "0.3 1000", "0.31 1000.01", true),
+            ("words,absolute:1e-2", "1000", "1000.02", false),
+            ("words,absolute:1e-2", "100000000000000000", "100000000000000016", false),
+            ("words,relative:1e-2", "-1000", "-1010", true),
+            ("words,relative:1e-2", "0", "0.001", false),
+            ("words,absolute:1e-1,relative:1e-2", "0 1000", "0.1 1010", true),
+            ("caseless,same-spaces", "a  b\n", "A  B\n", true),
+            ("caseless,same-spaces", "a b\n", "a\tb\n", false),
+            ("caseless,same-spaces", "a b\n", "a b", false),
+            ("caseless,same-spaces", "1\n", "1.0\n", false),
+        ] {
+            let way: super::Comparison = spelling.parse().unwrap();
+            assert_eq!(way.to_string(), spelling);
+            assert_eq!(
+                way.accepts(expected.as_bytes(), actual.as_bytes()),
+                is_accepted,
+                "{spelling} {actual}"
+            );
+        }
+        for bad in ["", "caseless,", "lines,caseless", "absolute", "float:-1", "caseless:1"] {
+            assert!(bad.parse::<super::Comparison>().is_err(), "{bad}");
         }
     }
 

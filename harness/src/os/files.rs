@@ -14,6 +14,12 @@ pub(crate) fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.is_file() && file.mode() & ANYONE_MAY_EXECUTE != 0)
 }
 
+pub(crate) fn make_executable(path: &Path) -> io::Result<()> {
+    const OWNER_MAY_EXECUTE: u32 = 0o100;
+    let mode = path.metadata()?.permissions().mode();
+    std::fs::set_permissions(path, Permissions::from_mode(mode | OWNER_MAY_EXECUTE))
+}
+
 pub(crate) fn is_writable(path: &Path) -> bool {
     rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_ok()
 }

@@ -43,6 +43,11 @@ impl Validator {
         Self { solver, arguments, is_kattis: AtomicBool::new(false) }
     }
 
+    /// From now on, an exit code of 0 is a refusal.
+    pub(crate) fn expect_42(&self) {
+        self.is_kattis.store(true, Relaxed);
+    }
+
     /// Most proposals of a shrinker are rejected, and none is worth a new process.
     pub(super) fn accepts(&self, worker: &mut Worker, input: &[u8]) -> Result<bool> {
         Ok(self.rejection(worker, input, Mode::WarmEvenIfFailing)?.is_none())

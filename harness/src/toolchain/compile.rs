@@ -11,15 +11,15 @@ use super::headers::{self, MIRROR};
 use super::languages::{Language, WarmKind};
 use super::template::Values;
 use super::tool::{self, Report};
-use super::{BuildError, Preprocessor, Source, advice, java};
+use super::{BuildError, Preprocessor, Source, advice, java, python};
 use crate::model::error::{Result, cannot_write};
 use crate::model::event::{Note, Observer};
 use crate::model::{digest, show};
 use crate::store;
 
 /// About a screen of a compiler's messages.
-const MESSAGE_ROWS: usize = 40;
-const MESSAGE_WIDTH: usize = 300;
+pub(super) const MESSAGE_ROWS: usize = 40;
+pub(super) const MESSAGE_WIDTH: usize = 300;
 const OUTPUT: &str = "program";
 const RULE: &str = "deps.d";
 /// Left in a build that is linked with the native warm runner.
@@ -75,7 +75,7 @@ struct Compilation<'a> {
 pub(super) fn compile(order: Order, hook: Vec<OsString>, observer: &mut dyn Observer) -> Result<Built> {
     let Order { source, language, .. } = order;
     let (copy, main_class) = names(source, language);
-    let in_place = source.is_plain && source.needs_its_place(order.modules);
+    let in_place = source.is_plain && source.needs_its_place(order.modules) || !source.companions.is_empty();
     let compiled: PathBuf = if in_place { source.path.clone() } else { copy.clone().into() };
     let has_other_folders =
         !order.preprocessor.include_folders.is_empty() || !language.variables.searched_folders().is_empty();
@@ -84,7 +84,7 @@ pub(super) fn compile(order: Order, hook: Vec<OsString>, observer: &mut dyn Obse
     values.set("flags", flags(order)?);
     values.set("dialect", &language.dialects);
     values.set("warm", hook);
-    values.set("source", [&compiled]);
+    values.set("source", source.companions.iter().chain([&compiled]));
     values.set("output", [OUTPUT]);
     values.set("main", &main_class);
     values.set("folder", [if searches_its_folder { &source.folder } else { Path::new(".") }]);
@@ -166,7 +166,10 @@ impl Compilation<'_> {
 
     fn build_in(&self, folder: &Path) -> Result<Dependencies> {
         let Order { source, language, .. } = self.order;
-        store::write(&folder.join(&self.copy), source.text.as_bytes())?;
+        // Python 2 takes a source for ASCII, unless it is marked.
+        let needs_mark = language.name == python::PYTHON_2 && !source.text.is_ascii();
+        let mark = if needs_mark { "\u{feff}" } else { "" };
+        store::write(&folder.join(&self.copy), [mark, &source.text].concat().as_bytes())?;
         let mirror = folder.join(MIRROR);
         let has_mirror = self.searches_its_folder && language.has_preprocessor();
         if has_mirror {

@@ -35,6 +35,21 @@ pub(super) enum BuildError {
     #[error("--sanitize needs a source file, since it changes the build")]
     SanitizeNeedsSource,
 
+    #[error("{} has no source in a language that banrye knows; one can be added in ~/.config/banrye/languages.toml", .0.display())]
+    NoKnownSource(PathBuf),
+    #[error("{} has sources in both {first} and {second}, and a program has one language", .path.display())]
+    SeveralLanguages { path: PathBuf, first: String, second: String },
+    #[error("{} has several sources, and none is called main or __main__", .0.display())]
+    NoMainSource(PathBuf),
+    #[error("{} has no file or class {entry}, which is said to start it", .path.display())]
+    NoSuchEntry { path: PathBuf, entry: String },
+    #[error("{} is too large for one program: it has over {files} files and folders, or over {mb} MB", .path.display())]
+    ProgramIsTooLarge { path: PathBuf, files: usize, mb: u64 },
+    #[error("the build script of {} fails:\n{messages}", .path.display())]
+    ScriptFails { path: PathBuf, messages: String },
+    #[error("the build script of {} leaves no file called run", .0.display())]
+    ScriptLeavesNoRun(PathBuf),
+
     #[error("--cmd: {0}")]
     CommandSyntax(shell_words::ParseError),
     #[error("--cmd is empty")]

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::compile::{self, Built, Order, is_java};
 use super::languages::{Language, Tuning, WarmKind};
 use super::template::Values;
-use super::{BuildError, Preprocessor, Recipe, Source, java, modules, runners, staging};
+use super::{BuildError, Preprocessor, Recipe, Source, java, modules, python, runners, staging};
 use crate::model::digest;
 use crate::model::error::Result;
 use crate::model::event::{Note, Observer, Warning};
@@ -192,7 +192,7 @@ fn facts(Order { source, language, sanitize, preprocessor, .. }: Order, built: B
             .concat(),
         opens: source.opened_files(),
         could_sanitize: !sanitize && !language.sanitize.is_empty(),
-        could_use_pypy: language.name.starts_with("python"),
+        could_use_pypy: language.name.starts_with("python") && language.name != python::PYTHON_2,
     }
 }
 
@@ -209,7 +209,7 @@ fn environment(
         !path.starts_with(&real_folder)
             && searched.iter().flat_map(|folder| folder.canonicalize()).any(|folder| path.starts_with(folder))
     };
-    if language.warm == Some(WarmKind::Python) && !modules.iter().all(is_installed) {
+    if language.is_python() && !modules.iter().all(is_installed) {
         let folders = [&source.folder].into_iter().chain(&searched);
         env.extend(std::env::join_paths(folders).map(|paths| ("PYTHONPATH".to_owned(), paths)));
     }

@@ -11,7 +11,7 @@ use toml::{Table, Value};
 
 use super::template::Values;
 use super::variables::Variables;
-use super::{BuildError, Source};
+use super::{BuildError, Source, python};
 use crate::model::error::{Result, bad_content, cannot_read, unknown};
 use crate::model::limits::Bonus;
 use crate::os::files::{find_executable, stamp};
@@ -33,6 +33,8 @@ pub(crate) struct Language {
     #[serde(skip)]
     pub(crate) name: String,
     pub(crate) extensions: Vec<String>,
+    /// Whether the compiler is given every source of a program that has several.
+    pub(super) joins_sources: bool,
     compiler: Option<String>,
     interpreter: Option<String>,
     install: Option<String>,
@@ -122,7 +124,7 @@ impl Languages {
             .collect()
     }
 
-    fn by_extension(&self, path: &Path) -> Option<&Language> {
+    pub(super) fn by_extension(&self, path: &Path) -> Option<&Language> {
         let extension = path.extension()?.to_str()?;
         let find = |wanted: &str| {
             self.0.iter().find(|language| language.extensions.iter().any(|known| known == wanted))
@@ -190,14 +192,31 @@ impl Language {
         let mut found = Vec::new();
         for (role, tool) in [("compiler", &self.compiler), ("interpreter", &self.interpreter)] {
             let Some(tool) = tool else { continue };
-            let path = find_executable(tool).ok_or_else(|| BuildError::MissingTool {
-                language: self.name.clone(),
-                tool: tool.clone(),
-                install: self.install.clone(),
-            })?;
-            found.push((role, path));
+            found.push((role, find_executable(tool).ok_or_else(|| self.missing(tool))?));
         }
         Ok(found)
+    }
+
+    fn missing(&self, tool: &str) -> BuildError {
+        BuildError::MissingTool {
+            language: self.name.clone(),
+            tool: tool.to_owned(),
+            install: self.install.clone(),
+        }
+    }
+
+    /// As `locate`, for a Python. A version manager has a shim also for a version that it will not run.
+    pub(super) fn require_working_python(&self) -> Result<()> {
+        for (_, path) in self.locate()? {
+            if is_script(&path) && python_behind(&path).is_none() {
+                return Err(self.missing(self.interpreter.as_deref().unwrap_or_default()).into());
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_python(&self) -> bool {
+        self.warm == Some(WarmKind::Python) || self.name == python::PYTHON_2
     }
 
     /// `{compiler}` and `{interpreter}`, and under `tools` what tells one version of them from another.
@@ -206,10 +225,8 @@ impl Language {
         let mut identity: Vec<String> = Vec::new();
         for (role, mut path) in self.locate()? {
             // A version manager's shim takes longer to start than Python, and picks by the working folder.
-            if self.warm == Some(WarmKind::Python) && is_script(&path) {
-                let real =
-                    ask_tool(&path, &["-E", "-c", "import sys; print(sys.executable)"].map(str::to_owned));
-                path = real.and_then(|real| find_executable(real.trim())).unwrap_or(path);
+            if self.is_python() && role == "interpreter" && is_script(&path) {
+                path = python_behind(&path).unwrap_or(path);
             }
             let file = std::fs::metadata(&path).map_err(|error| cannot_read(&path, error))?;
             identity.push(format!("{} {}", path.display(), stamp(&file)));
@@ -248,6 +265,11 @@ fn expand_variables(table: &BTreeMap<String, String>, values: &Values) -> Result
         );
     }
     Ok(env)
+}
+
+fn python_behind(shim: &Path) -> Option<PathBuf> {
+    let real = ask_tool(shim, &["-E", "-c", "import sys; print(sys.executable)"].map(str::to_owned))?;
+    find_executable(real.trim())
 }
 
 fn is_script(path: &Path) -> bool {

@@ -1,6 +1,7 @@
 //! Turns what the user names, a source file, an executable or a command, into a program that can be run.
 
 mod advice;
+mod bundle;
 mod cache;
 mod compile;
 mod dependencies;
@@ -10,9 +11,12 @@ mod given_headers;
 mod headers;
 mod java;
 mod languages;
+mod memo;
 mod modules;
 mod prebuilt;
+mod python;
 mod runners;
+mod snapshot;
 mod source;
 mod staging;
 mod template;
@@ -21,11 +25,14 @@ mod variables;
 
 use std::path::Path;
 
+pub(crate) use bundle::Bundle;
 use error::BuildError;
 pub(crate) use given_headers::header_folders;
 pub(crate) use headers::Preprocessor;
 pub(crate) use languages::Languages;
+pub(crate) use memo::Memo;
 pub(crate) use prebuilt::command;
+pub(crate) use python::PythonRule;
 use source::Source;
 
 use crate::model::error::{Result, cannot_read};

@@ -19,6 +19,8 @@ pub(super) struct Source {
     pub(super) text: String,
     /// Whether a compiler can take the file as it is.
     pub(super) is_plain: bool,
+    /// The other sources that its compiler is given. Their paths change with their content.
+    pub(super) companions: Vec<PathBuf>,
 }
 
 impl Source {
@@ -31,6 +33,7 @@ impl Source {
             path: absolute,
             text: without_coding_line(generator::decode(&bytes)),
             is_plain: std::str::from_utf8(&bytes).is_ok() && !bytes.contains(&0),
+            companions: Vec::new(),
         })
     }
 

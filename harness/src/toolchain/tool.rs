@@ -12,7 +12,7 @@ use crate::os::process::{End, Request, Spawner};
 use crate::os::signals;
 
 /// Wide enough for the heaviest templates, and still an end to one that never stops.
-const COMPILER_LIMITS: Limits = Limits {
+pub(super) const COMPILER_LIMITS: Limits = Limits {
     time: Duration::from_secs(120),
     memory_bytes: 4096 * MB,
     stack_bytes: 64 * MB,

@@ -3,6 +3,7 @@
 mod error;
 mod families;
 mod format;
+mod kattis;
 mod library_checker;
 mod parts;
 mod polygon;
@@ -24,7 +25,7 @@ pub(super) fn read(folder: &Path, overrides: &Overrides) -> Result<Option<Spec>>
     let Some(format) = Format::of(folder, overrides)? else { return Ok(None) };
     let root = Root::new(folder)?;
     let spec = match format {
-        Format::Kattis => return Ok(None),
+        Format::Kattis => kattis::read(&root)?,
         Format::Polygon => polygon::read(&root)?,
         Format::LibraryChecker => library_checker::read(&root)?,
         Format::TestcaseAc => testcase_ac::read(&root, overrides)?,
