@@ -2,6 +2,8 @@
 
 mod common;
 
+use std::os::unix::process::ExitStatusExt;
+
 use common::{Sandbox, have, signal, wait_until};
 
 const DOUBLE: &str = "#!/usr/bin/env python3\nprint('Twice', 2 * int(input()))\n";
@@ -135,8 +137,9 @@ fn a_time_limit_is_derived_once_and_has_no_bonus() {
     sandbox.write("p/data/secret/new.in", "3\n").write("p/data/secret/new.ans", "Twice 6\n");
     sandbox.run("test p --jobs 1").exits(0);
     assert_eq!(sandbox.read("runs"), "xxxxx");
-    let finding = sandbox.run("test p mine.py --jobs 1 --json").exits(1).finding();
-    assert_eq!(finding["limits"]["cpu_seconds"], 70.0, "{finding}");
+
+    let summary = sandbox.run("test p mine.py --jobs 1 --json").exits(1).json();
+    assert_eq!(summary["problems"][0]["limits"]["cpu_seconds"], 70.0, "{summary}");
 }
 
 #[test]
@@ -151,7 +154,8 @@ fn timing_can_be_interrupted() {
     let child = sandbox.spawn("test p");
     wait_until("the solution runs", || started.exists());
     signal(&child, libc::SIGINT);
-    common::Ran::of(child).exits(130).never_says("states no time limit");
+    assert_eq!(child.wait_with_output().unwrap().status.signal(), Some(libc::SIGINT));
+    wait_until("the solution is gone", || sandbox.processes().is_empty());
 }
 
 #[test]
