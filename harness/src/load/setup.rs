@@ -99,7 +99,8 @@ impl Setup {
             language: self.language.clone(),
             sanitize: self.sanitize,
             limits: problem.limits,
-            exact: self.exact.or(home.exact),
+            // A package's limits leave no room for what sanitizers cost.
+            exact: if self.sanitize { self.exact } else { self.exact.or(home.exact) },
             files: home.files.clone(),
             may_ignore_files: false,
             preprocessor: self.overrides.preprocessor.clone(),
