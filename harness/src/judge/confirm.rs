@@ -154,12 +154,13 @@ impl Inquiry<'_> {
         self.repeat_in_other_seconds(worker)?;
         let failure = self.tally.failure();
         let seen: Vec<&Failure> = self.prior.failure().into_iter().chain(&failure).collect();
-        self.judge.require_steady_roles(worker, self.input, &seen, self.trial.saved.is_some())?;
+        self.judge.require_steady_roles(worker, self.input, &seen, self.trial.saved)?;
         let mut confirmation = match failure {
             Some(failure) => Confirmation::Fails(Box::new(failure)),
             None => self.without_a_cold_failure(worker)?,
         };
         if let Confirmation::Fails(failure) | Confirmation::FailsUnlessDisturbed(failure) = &mut confirmation
+            && failure.dialogue.is_none()
         {
             self.judge.verify(worker, self.input, failure, self.source, &self.answers)?;
         }
@@ -249,6 +250,7 @@ impl Inquiry<'_> {
 
 /// Two crashes are alike whatever their causes: a wild pointer picks its signal at random.
 fn are_unlike(a: &Failure, b: &Failure) -> bool {
-    let prints_the_same = || words(&a.outcome.stdout).eq(words(&b.outcome.stdout));
+    // How much a solution says before a rejection stops it is chance.
+    let prints_the_same = || a.dialogue.is_some() || words(&a.outcome.stdout).eq(words(&b.outcome.stdout));
     a.verdict() != b.verdict() || a.verdict() == Verdict::WrongAnswer && !prints_the_same()
 }

@@ -22,7 +22,7 @@ pub(crate) struct Failure {
     pub(crate) flakiness: Option<Flakiness>,
     /// For `disagreement`: each solution that is declared right, by name, with its output.
     pub(crate) answers: Vec<(String, Vec<u8>)>,
-    /// For an interactive problem: its last lines, each marked with who said it.
+    /// For an interactive problem: its first and last lines, each marked with who said it.
     pub(crate) dialogue: Option<String>,
     /// Set if only a warm runner showed the failure, and a new process passed.
     pub(crate) warm_run: Option<Arc<WarmRun>>,

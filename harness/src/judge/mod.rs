@@ -3,6 +3,7 @@
 mod answers;
 mod clock;
 mod confirm;
+mod dialogue;
 mod failure;
 mod hints;
 mod opinions;

@@ -6,7 +6,7 @@ use super::repeats::TO_TRUST_A_ROLE;
 use super::{Failure, Judge, clock};
 use crate::model::error::Result;
 use crate::model::role::Role;
-use crate::problem::{Mismatch, RoleVaries};
+use crate::problem::{Mismatch, RoleVaries, Topic};
 use crate::run::{Solver, Worker};
 
 impl Judge {
@@ -16,12 +16,20 @@ impl Judge {
         worker: &mut Worker,
         input: &[u8],
         failures: &[&Failure],
-        is_saved: bool,
+        saved: Option<&[u8]>,
     ) -> Result<()> {
+        if let Some(interactive) = self.problem.interactive() {
+            return self.require_steady_dialogue(
+                worker,
+                interactive,
+                Topic { input, answer: saved },
+                failures,
+            );
+        }
         // A crash or a limit is a failure whatever the others say.
         let judged: Vec<&Failure> =
             failures.iter().copied().filter(|failure| failure.mismatch.is_some()).collect();
-        if !is_saved {
+        if saved.is_none() {
             let answers: Vec<&[u8]> =
                 judged.iter().filter_map(|failure| failure.expected.as_deref()).collect();
             self.require_steady_reference(worker, input, &answers)?;
@@ -67,7 +75,7 @@ impl Judge {
 }
 
 /// Calls `check` several times, and then in other seconds if the solver may read the clock.
-fn repeat(
+pub(super) fn repeat(
     solver: &Solver,
     worker: &mut Worker,
     mut check: impl FnMut(&mut Worker) -> Result<()>,

@@ -84,6 +84,9 @@ impl Judge {
     }
 
     fn hear(&self, worker: &mut Worker, input: &[u8], trial: Trial, answers: &mut Answers) -> Result<Judged> {
+        if let Some(interactive) = self.problem.interactive() {
+            return self.hear_dialogue(worker, interactive, input, trial, answers);
+        }
         let job = Job { limits: trial.limits, ..self.solution.job(input, trial.mode) };
         let outcome = match self.own_place {
             Some(place) => answers.get_or_run(place, || self.solution.run(worker, job))?.clone(),

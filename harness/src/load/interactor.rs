@@ -1,15 +1,51 @@
-//! Builds a problem's interactor.
+//! Builds a problem's interactor, and notices one that is given as a checker.
 
 use super::builder::Builder;
 use super::spec::ProgramSpec;
-use crate::model::error::Result;
-use crate::problem::{CheckerStyle, Problem};
+use crate::model::error::{Cause, Class, Result};
+use crate::model::limits::MB;
+use crate::model::role::Role;
+use crate::problem::{CheckerStyle, Interactor, Problem};
+use crate::store::read_at_most;
+use crate::toolchain::Recipe;
+
+/// Room for a source with all of testlib pasted into it.
+const SOURCE_BYTES: u64 = MB;
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{0} is an interactor, not a checker. Pass it as --interactor, or name it interactor.* in the problem's folder"
+)]
+struct NotAChecker(String);
+
+impl Cause for NotAChecker {
+    fn class(&self) -> Class {
+        Class::Start
+    }
+}
 
 pub(super) fn add(
-    _problem: &mut Problem,
-    _program: &ProgramSpec,
-    _style: Option<CheckerStyle>,
-    _builder: &mut Builder,
+    problem: &mut Problem,
+    program: &ProgramSpec,
+    style: Option<CheckerStyle>,
+    builder: &mut Builder,
 ) -> Result<()> {
+    let recipe = Recipe { cold: true, ..builder.recipe(Role::Interactor) };
+    let solver = program.build(recipe, builder.observer)?;
+    problem.interactor = Some(Interactor::new(solver, style, program.arguments.clone()));
+    // A function cannot hold a dialogue.
+    problem.references.retain(|reference| !reference.solver.is_function());
+    Ok(())
+}
+
+/// Called as a checker, an interactor hears nothing and rejects every solution.
+pub(super) fn refuse_as_checker(checker: &ProgramSpec) -> Result<()> {
+    let source = read_at_most(&checker.path, SOURCE_BYTES).unwrap_or_default();
+    let source = String::from_utf8_lossy(&source);
+    let is_named_so = checker.path.file_stem().is_some_and(|stem| stem == "interactor");
+    let calls = |function: &str| source.contains(&format!("{function}(argc"));
+    if (is_named_so || calls("registerInteraction")) && !calls("registerTestlibCmd") {
+        return Err(NotAChecker(checker.name()).into());
+    }
     Ok(())
 }

@@ -1,4 +1,6 @@
-//! Everything that only Linux has. A port to another Unix replaces this file.
+//! Everything that only Linux has. A port to another Unix replaces this module.
+
+pub(super) mod waiting;
 
 use std::fs::{self, File};
 use std::io;
@@ -145,7 +147,11 @@ fn children(pid: i32) -> Vec<i32> {
 
 /// Every process below this one.
 pub(super) fn descendants() -> Vec<i32> {
-    let mut found = children(std::process::id() as i32);
+    descendants_of(std::process::id() as i32)
+}
+
+fn descendants_of(ancestor: i32) -> Vec<i32> {
+    let mut found = children(ancestor);
     let mut next = 0;
     while let Some(&pid) = found.get(next) {
         found.extend(children(pid));

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Mismatch, Problem, RoleFailure, RoleVaries};
-use crate::model::error::Result;
+use super::{Mismatch, Problem, RoleFailure, RoleVaries, Topic};
+use crate::model::error::{Class, Result};
+use crate::model::limits::Limits;
 use crate::model::role::Role;
 use crate::run::{Job, Mode, Outcome, Solver, Worker};
 
@@ -13,10 +14,26 @@ impl Problem {
         self.references.last().map(|reference| &reference.solver)
     }
 
+    /// A reference's run in a new process. On an interactive problem, its output is what the interactor wrote down.
+    pub(crate) fn run_reference(
+        &self,
+        worker: &mut Worker,
+        reference: &Solver,
+        input: &[u8],
+        limits: Limits,
+    ) -> Result<Outcome> {
+        match self.interactive() {
+            Some(interactive) => {
+                interactive.run_reference(worker, reference, limits, Topic { input, answer: None })
+            }
+            None => reference.run(worker, Job { limits, ..reference.job(input, Mode::Cold) }),
+        }
+    }
+
     /// The fastest reference's output, from a new process.
     pub(crate) fn answer(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<Vec<u8>>> {
         let Some(reference) = self.fastest_reference() else { return Ok(None) };
-        let outcome = reference.run(worker, reference.job(input, Mode::Cold))?;
+        let outcome = self.run_reference(worker, reference, input, reference.limits)?;
         if !outcome.succeeded() {
             return Err(RoleFailure::new(Role::Reference, reference, &outcome).into());
         }
@@ -32,8 +49,12 @@ impl Problem {
     ) -> Result<Option<Vec<u8>>> {
         let Some(reference) = self.fastest_reference() else { return Ok(None) };
         let limits = reference.limits.with_time(time.min(reference.limits.time));
-        let outcome = reference.run(worker, Job { limits, ..reference.job(input, Mode::Cold) })?;
-        Ok(outcome.succeeded().then_some(outcome.stdout))
+        match self.run_reference(worker, reference, input, limits) {
+            Ok(outcome) => Ok(outcome.succeeded().then_some(outcome.stdout)),
+            // The interactor may need an answer file, and has none here.
+            Err(error) if self.interactor.is_some() && error.class() == Class::Untrusted => Ok(None),
+            Err(error) => Err(error),
+        }
     }
 
     /// Whether two answers of a reference agree, as far as this problem tells answers apart.
@@ -83,6 +104,9 @@ impl Problem {
         output: &[u8],
         expected: Option<&[u8]>,
     ) -> Result<Option<Mismatch>> {
+        if let Some(interactive) = self.interactive() {
+            return Ok(interactive.check(worker, input, output, expected)?.map(Mismatch::Rejected));
+        }
         Ok(match (&self.checker, expected) {
             (Some(checker), _) => checker.check(worker, input, output, expected)?.map(Mismatch::Rejected),
             (None, Some(expected)) => self.comparison.difference(expected, output).map(Mismatch::Differs),

@@ -16,10 +16,10 @@ use crate::os::process::End;
 use crate::run::{Crash, Job, Mode, Outcome, Solver, Worker};
 
 pub(super) const KATTIS_ACCEPTS: End = End::Exited(42);
-const KATTIS_REJECTS: End = End::Exited(43);
-const TESTLIB_ACCEPTS: End = End::Exited(0);
+pub(super) const KATTIS_REJECTS: End = End::Exited(43);
+pub(super) const TESTLIB_ACCEPTS: End = End::Exited(0);
 /// Wrong answer, presentation error, more output after the answer, and an early end of the output.
-const TESTLIB_REJECTS: [End; 4] = [End::Exited(1), End::Exited(2), End::Exited(4), End::Exited(8)];
+pub(super) const TESTLIB_REJECTS: [End; 4] = [End::Exited(1), End::Exited(2), End::Exited(4), End::Exited(8)];
 
 /// A checker's verdict is one line, and some add a few more.
 const MESSAGE_ROWS: usize = 4;
@@ -43,15 +43,43 @@ pub(crate) enum Mismatch {
     Rejected(Rejection),
 }
 
-/// What a checker said of an output that it rejected, which may be nothing.
+/// What a checker or an interactor said of an output that it rejected, which may be nothing.
 #[derive(Debug, Clone)]
-pub(crate) struct Rejection(String);
+pub(crate) struct Rejection {
+    pub(crate) role: Role,
+    message: String,
+}
+
+impl Rejection {
+    fn new(role: Role, message: &str) -> Self {
+        Self { role, message: show::excerpt(message.trim(), MESSAGE_ROWS, MESSAGE_WIDTH) }
+    }
+
+    /// An interactor may log every query, so its verdict is in its last lines.
+    pub(super) fn by_interactor(message: &[u8]) -> Self {
+        let message = String::from_utf8_lossy(message);
+        let mut last: Vec<&str> = message.trim().lines().rev().take(MESSAGE_ROWS).collect();
+        last.reverse();
+        Self::new(Role::Interactor, &last.join("\n"))
+    }
+
+    pub(super) fn early_end() -> Self {
+        Self::new(Role::Interactor, "the output ended while it waited for more")
+    }
+
+    /// This, if `score` is less than what the expected answer earns. Without a score, that has full marks.
+    pub(super) fn if_below(self, score: Score, best: Option<Score>) -> Option<Self> {
+        let Some(best) = best else { return score.is_below_full_marks().then_some(self) };
+        let message = format!("{}; the expected answer earns {best}", self.message);
+        score.is_below(best).then_some(Self { message, ..self })
+    }
+}
 
 impl fmt::Display for Rejection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.as_str() {
-            "" => f.write_str("the checker rejects it"),
-            message => write!(f, "the checker says: {message}"),
+        match self.message.as_str() {
+            "" => write!(f, "the {} rejects it", self.role),
+            message => write!(f, "the {} says: {message}", self.role),
         }
     }
 }
@@ -90,17 +118,17 @@ pub(crate) struct Checker {
     style: OnceLock<CheckerStyle>,
 }
 
-/// The files that a checker is handed.
-struct Handover {
-    input: PathBuf,
-    output: PathBuf,
-    answer: PathBuf,
-    feedback: PathBuf,
-    message: PathBuf,
+/// The files that a checker or an interactor is handed.
+pub(super) struct Handover {
+    pub(super) input: PathBuf,
+    pub(super) output: PathBuf,
+    pub(super) answer: PathBuf,
+    pub(super) feedback: PathBuf,
+    pub(super) message: PathBuf,
 }
 
 impl Handover {
-    fn write(folder: &Path, input: &[u8], output: &[u8], answer: &[u8]) -> Result<Self> {
+    pub(super) fn write(folder: &Path, input: &[u8], output: &[u8], answer: &[u8]) -> Result<Self> {
         // The Kattis format promises the last slash, and checkers rely on it.
         let feedback = folder.join("feedback/");
         let files = Self {
@@ -143,10 +171,8 @@ impl Checker {
             return Ok(None);
         }
         Ok(match self.rule(worker, input, answer, answer)? {
-            Ruling::Accepts => score.is_below_full_marks().then_some(rejection),
-            Ruling::Scores(best, _) => score
-                .is_below(best)
-                .then(|| Rejection(format!("{}; the expected answer earns {best}", rejection.0))),
+            Ruling::Accepts => rejection.if_below(score, None),
+            Ruling::Scores(best, _) => rejection.if_below(score, Some(best)),
             // Confirming this finds that the answer is rejected too, and accuses nobody.
             Ruling::Rejects(_) => Some(rejection),
         })
@@ -162,7 +188,7 @@ impl Checker {
         let rejection = || {
             let feedback = std::fs::read(&files.message).unwrap_or_default();
             let message = [&feedback[..], &outcome.stderr, &outcome.stdout].concat();
-            Rejection(show::excerpt(String::from_utf8_lossy(&message).trim(), MESSAGE_ROWS, MESSAGE_WIDTH))
+            Rejection::new(Role::Checker, &String::from_utf8_lossy(&message))
         };
         let failure = || RoleFailure::new(Role::Checker, &self.solver, &outcome);
         let shown_output = || show::cut(String::from_utf8_lossy(output).trim(), SHOWN_OUTPUT_CHARACTERS);

@@ -27,6 +27,7 @@ pub(crate) struct RoleFailure {
 #[derive(Debug)]
 enum How {
     OverTime,
+    Deadlocked,
     OverMemory,
     OverOutput,
     Crashed(Crash),
@@ -42,6 +43,7 @@ impl RoleFailure {
     pub(crate) fn new(role: Role, solver: &Solver, outcome: &Outcome) -> Self {
         let how = match (outcome.end, outcome.crash()) {
             (End::Over(Limit::Time | Limit::Idle), _) => How::OverTime,
+            (End::Over(Limit::Deadlock), _) => How::Deadlocked,
             (End::Over(Limit::Output), _) => How::OverOutput,
             (End::Over(Limit::Memory), _) | (_, Some(Crash::OutOfMemory)) => How::OverMemory,
             (_, Some(crash)) => How::Crashed(crash),
@@ -59,6 +61,12 @@ impl fmt::Display for RoleFailure {
         write!(f, "the {role} {program} ")?;
         match how {
             How::OverTime => write!(f, "exceeded its time limit of {}; {mend}", show::duration(limits.time)),
+            How::Deadlocked => {
+                write!(
+                    f,
+                    "and the interactor each waited for the other, so a flush is probably missing in one"
+                )
+            }
             How::OverMemory => {
                 write!(f, "exceeded its memory limit of {}; {mend}", show::bytes(limits.memory_bytes))
             }

@@ -5,9 +5,11 @@ mod cases;
 mod changed;
 mod checker;
 mod derived;
+mod dialogues;
 mod dials;
 mod failure;
 mod generator;
+mod interactor;
 mod lazy;
 mod score;
 pub(crate) mod story;
@@ -19,11 +21,13 @@ use std::sync::Arc;
 use ::generator::Inputs;
 pub(crate) use cases::Unmet;
 pub(crate) use changed::Changed;
-pub(crate) use checker::{Checker, CheckerStyle, Mismatch};
+pub(crate) use checker::{Checker, CheckerStyle, Mismatch, Rejection};
 pub(crate) use derived::Derived;
+pub(crate) use dialogues::Interactive;
 pub(crate) use dials::{Axis, Dial, Dials};
 pub(crate) use failure::{RoleFailure, RoleVaries};
 pub(crate) use generator::Generator;
+pub(crate) use interactor::{Interactor, Topic};
 pub(crate) use lazy::LazySolver;
 pub(crate) use test::{Test, TestKind, TestText};
 pub(crate) use validator::Validator;
@@ -68,6 +72,8 @@ pub(crate) struct Problem {
     /// Whether the judge is known to compare this way, so that no other way is worth suggesting.
     pub(crate) comparison_is_known: bool,
     pub(crate) checker: Option<Checker>,
+    /// If there is one, every solver talks to it, and the checker reads its output.
+    pub(crate) interactor: Option<Interactor>,
     pub(crate) replaced: Replaced,
     pub(crate) abilities: Abilities,
 }
@@ -148,6 +154,7 @@ impl Problem {
             comparison: Comparison::Words,
             comparison_is_known: false,
             checker: None,
+            interactor: None,
             replaced: Replaced::default(),
             abilities: Abilities::default(),
         }
@@ -171,6 +178,7 @@ impl Problem {
         let references = self.references.iter().map(|reference| (Role::Reference, &reference.solver));
         let checker = self.checker.iter().map(|checker| (Role::Checker, &checker.solver));
         let validators = self.validators.iter().map(|validator| (Role::Validator, &validator.solver));
-        generators.chain(references).chain(checker).chain(validators)
+        let interactor = self.interactor.iter().map(|interactor| (Role::Interactor, &interactor.solver));
+        generators.chain(references).chain(checker).chain(validators).chain(interactor)
     }
 }

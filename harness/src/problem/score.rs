@@ -5,7 +5,7 @@ use std::fmt;
 use crate::os::process::End;
 use crate::run::Outcome;
 
-const POINTS_EXIT_CODE: i32 = 7;
+pub(super) const POINTS_EXIT_CODE: i32 = 7;
 /// What a checker that otherwise just says "ok" means by full marks.
 const FULL_POINTS: f64 = 100.0;
 /// testlib prints ten decimals.

@@ -10,11 +10,7 @@ pub(crate) use missing::Missing;
 use super::solver::Runner;
 use super::{Fidelity, Job, Outcome, Program, Worker};
 use crate::model::error::Result;
-use crate::model::limits::{Limits, MB};
-use crate::os::process::{End, Limit, Request};
-
-/// Room for the garbage of an untuned runtime. Its own flags still bound what the program keeps.
-const GARBAGE_BYTES: u64 = 2048 * MB;
+use crate::os::process::Request;
 
 pub(super) struct NewProcess(pub(super) Arc<Program>);
 
@@ -22,13 +18,7 @@ impl Runner for NewProcess {
     fn run(&self, worker: &mut Worker, job: Job) -> Result<Outcome> {
         let program = &self.0;
         let tuned = self.launch(worker, job, program.request(program.words.clone(), job.limits))?;
-        // A shorter limit is only a trial, and accuses nobody.
-        let is_too_slow = tuned.end == End::Over(Limit::Time) && job.limits.time >= program.limits.time;
-        let Some(untuned) = program.untuned.as_ref().filter(|_| is_too_slow) else { return Ok(tuned) };
-
-        let limits =
-            Limits { memory_bytes: job.limits.memory_bytes.saturating_add(GARBAGE_BYTES), ..job.limits };
-        let request = Request { env: untuned.env.clone(), ..program.request(untuned.words.clone(), limits) };
+        let Some(request) = program.untuned_request(tuned.end, job.limits) else { return Ok(tuned) };
         // Its own peak is mostly garbage.
         Ok(Outcome { peak_bytes: tuned.peak_bytes, ..self.launch(worker, job, request)? })
     }

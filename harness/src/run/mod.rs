@@ -2,6 +2,7 @@
 
 mod cold;
 mod crash;
+mod dialogue;
 #[cfg(test)]
 pub(crate) mod fake;
 mod function;
@@ -15,6 +16,7 @@ mod worker;
 
 pub(crate) use cold::Missing;
 pub(crate) use crash::{Crash, crash_report};
+pub(crate) use dialogue::{Dialogue, Partner};
 pub(crate) use history::WarmRun;
 pub(crate) use outcome::{Fidelity, Outcome};
 pub(crate) use pool::{DoesNotReturn, Pool, Step};

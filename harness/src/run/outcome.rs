@@ -51,6 +51,11 @@ impl Outcome {
         self.end == End::Exited(0)
     }
 
+    /// Whether it needed more than its limits allow.
+    pub(crate) fn is_overwhelmed(&self) -> bool {
+        matches!(self.end, End::Over(Limit::Time | Limit::Memory | Limit::Output))
+    }
+
     pub(crate) fn is_warm(&self) -> bool {
         self.fidelity == Fidelity::Warm
     }
@@ -58,7 +63,7 @@ impl Outcome {
     /// How it failed, whatever it printed.
     pub(crate) fn failure(&self) -> Option<FailureKind> {
         Some(match self.end {
-            End::Over(Limit::Time | Limit::Idle) => Verdict::TimeLimit.into(),
+            End::Over(Limit::Time | Limit::Idle | Limit::Deadlock) => Verdict::TimeLimit.into(),
             End::Over(Limit::Memory) => Verdict::MemoryLimit.into(),
             End::Over(Limit::Output) => Verdict::OutputLimit.into(),
             End::Exited(_) | End::Signalled(_) => match self.crash()? {

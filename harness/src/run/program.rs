@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::{Fidelity, Outcome, WarmCommand};
 use crate::model::error::{Result, cannot_write};
-use crate::model::limits::Limits;
-use crate::os::process::{End, Request, Spawner, Usage};
+use crate::model::limits::{Limits, MB};
+use crate::os::process::{End, Limit, Request, Spawner, Usage};
 use crate::store::read_at_most;
 
 /// What is kept of the output of a program that did not end well.
 const BROKEN_OUTPUT_BYTES: u64 = 64 << 10;
+/// Room for the garbage of an untuned runtime. Its own flags still bound what the program keeps.
+const GARBAGE_BYTES: u64 = 2048 * MB;
 
 /// Files that a program uses in place of its standard streams, relative to where it runs.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -121,6 +123,15 @@ impl Program {
             folder: self.folder.clone(),
             ..Request::new(words, limits)
         }
+    }
+
+    /// The request that confirms a time limit, if a run ended with one and our settings may be the cause.
+    pub(super) fn untuned_request(&self, end: End, limits: Limits) -> Option<Request> {
+        // A shorter limit is only a trial, and accuses nobody.
+        let is_too_slow = end == End::Over(Limit::Time) && limits.time >= self.limits.time;
+        let untuned = self.untuned.as_ref().filter(|_| is_too_slow)?;
+        let limits = Limits { memory_bytes: limits.memory_bytes.saturating_add(GARBAGE_BYTES), ..limits };
+        Some(Request { env: untuned.env.clone(), ..self.request(untuned.words.clone(), limits) })
     }
 
     /// Puts the input on standard input and in the program's own file, and empties its output file.

@@ -222,10 +222,14 @@ impl Solver {
 
     fn run_exactly(&self, worker: &mut Worker, job: Job) -> Result<Outcome> {
         let outcome = self.exact.run(worker, job)?;
+        self.note_start_up(&outcome);
+        Ok(outcome)
+    }
+
+    pub(super) fn note_start_up(&self, outcome: &Outcome) {
         if outcome.succeeded() && !self.is_function() {
             self.start_up_micros.fetch_min(outcome.cpu.as_micros() as u64, Relaxed);
         }
-        Ok(outcome)
     }
 
     fn fall_back(&self, reason: Fallback) {

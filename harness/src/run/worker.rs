@@ -23,6 +23,8 @@ const NAP: Duration = Duration::from_millis(20);
 pub(crate) struct Worker {
     pub(super) heartbeat: Arc<Heartbeat>,
     spawner: Option<Spawner>,
+    /// For an interactor, which runs beside the solver.
+    second_spawner: Option<Spawner>,
     pub(super) sessions: HashMap<RunnerId, Session>,
     pub(super) histories: HashMap<SolverId, History>,
 }
@@ -30,10 +32,12 @@ pub(crate) struct Worker {
 impl Worker {
     /// The worker's helper process, started at first use.
     pub(crate) fn spawner(&mut self) -> Result<&mut Spawner> {
-        Ok(match &mut self.spawner {
-            Some(spawner) => spawner,
-            empty => empty.insert(Spawner::new()?),
-        })
+        started(&mut self.spawner)
+    }
+
+    /// The solver's helper process and the interactor's.
+    pub(crate) fn two_spawners(&mut self) -> Result<[&mut Spawner; 2]> {
+        Ok([started(&mut self.spawner)?, started(&mut self.second_spawner)?])
     }
 
     /// A worker with no runners yet, which is cancelled when this one is.
@@ -67,6 +71,13 @@ impl Worker {
             empty => *empty = Some(CaseInHand { problem: problem.to_owned(), seed: seed.clone() }),
         }
     }
+}
+
+fn started(spawner: &mut Option<Spawner>) -> Result<&mut Spawner> {
+    Ok(match spawner {
+        Some(spawner) => spawner,
+        empty => empty.insert(Spawner::new()?),
+    })
 }
 
 /// A function in this process cannot be killed, so its worker leaves word of what it is doing.

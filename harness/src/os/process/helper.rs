@@ -12,6 +12,7 @@ use std::time::Instant;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
+use super::orders::Orders;
 use super::shortage::{HardLimits, Shortage};
 use super::watch::{TICK, Watch};
 use super::{End, Lifetime, Limit, Order, ProcessError, Reply, Usage};
@@ -41,7 +42,7 @@ fn serve(socket: UnixStream) -> io::Result<()> {
     let (child_ended, notifier) = UnixStream::pair()?;
     child_ended.set_nonblocking(true)?;
     signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
-    let mut requests = BufReader::new(&socket);
+    let mut requests = BufReader::new(Orders::new(&socket));
     loop {
         let mut line = String::new();
         if requests.read_line(&mut line)? == 0 {
@@ -51,11 +52,20 @@ fn serve(socket: UnixStream) -> io::Result<()> {
             continue;
         }
         let order: Order = serde_json::from_str(&line)?;
-        let run = |command: &mut Command| {
+        let mut command = command_for(&order);
+        if order.lifetime == Lifetime::OneDialogue {
+            let [input, output] = requests.get_mut().take_streams()?;
+            if let Ok(command) = &mut command {
+                command.stdin(input).stdout(output);
+            }
+        }
+        let run = |mut command: Command| {
             let pid = command.spawn()?.id() as i32;
+            // It holds the program's pipes, whose ends must be the program's alone.
+            drop(command);
             supervise(pid, &order, &requests, &child_ended)
         };
-        let reply = match command_for(&order).and_then(|mut command| run(&mut command)) {
+        let reply = match command.and_then(run) {
             Ok(Ended { usage, .. }) => Reply::Ended(usage, investigate(&order, usage.end, run)),
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                 Reply::NotStarted(ProcessError::from(error).to_string())
@@ -87,15 +97,18 @@ struct Ended {
 }
 
 /// Runs a program a second time, if the signal that ended it may be the machine's doing.
-fn investigate(order: &Order, end: End, run: impl Fn(&mut Command) -> io::Result<Ended>) -> Option<Shortage> {
+fn investigate(order: &Order, end: End, run: impl Fn(Command) -> io::Result<Ended>) -> Option<Shortage> {
     if order.lifetime == Lifetime::ManyCases {
         return None;
     }
     let run_again = |prepare: fn(&mut Command)| {
+        if order.lifetime == Lifetime::OneDialogue {
+            return Err(io::Error::other("half a dialogue cannot be repeated"));
+        }
         rustix::fs::seek(io::stdin(), rustix::fs::SeekFrom::Start(0))?;
         let mut command = command_for(order)?;
         prepare(command.stdout(Stdio::null()).stderr(Stdio::null()));
-        run(&mut command)
+        run(command)
     };
     let limits = order.request.limits;
     match end {
@@ -121,7 +134,7 @@ fn investigate(order: &Order, end: End, run: impl Fn(&mut Command) -> io::Result
 fn supervise(
     pid: i32,
     order: &Order,
-    harness: &BufReader<&UnixStream>,
+    harness: &BufReader<Orders>,
     mut child_ended: &UnixStream,
 ) -> io::Result<Ended> {
     let mut watch = Watch::new(pid, order.request.limits, order.lifetime);
@@ -147,7 +160,7 @@ fn supervise(
             _ => {}
         }
         let mut waited =
-            [PollFd::new(harness.get_ref(), PollFlags::IN), PollFd::new(&child_ended, PollFlags::IN)];
+            [PollFd::new(harness.get_ref().socket, PollFlags::IN), PollFd::new(&child_ended, PollFlags::IN)];
         let timeout = Timespec::try_from(TICK.saturating_sub(ticked.elapsed())).map_err(io::Error::other)?;
         let _ = rustix::io::retry_on_intr(|| poll(&mut waited, Some(&timeout)))?;
         if !waited[0].revents().is_empty() || !harness.buffer().is_empty() {

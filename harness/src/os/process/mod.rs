@@ -2,9 +2,12 @@
 //!
 //! The harness never starts a program itself. A child's peak memory starts at its parent's, so a small
 //! helper process does it; and since the helper outlives the harness, it can clean up after a SIGKILL.
-//! A program's streams are files in memory, not pipes, so that neither side can block the other.
+//! A program's streams are files in memory, not pipes, so that neither side can block the other. Only a dialogue
+//! has pipes.
 
+mod dialogue;
 mod helper;
+mod orders;
 mod server;
 mod shortage;
 mod spawner;
@@ -17,6 +20,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+pub(crate) use dialogue::{Part, Speaker, Turn, converse};
 pub(crate) use helper::serve_if_asked;
 use serde::{Deserialize, Serialize};
 pub(crate) use server::{Server, ServerState};
@@ -60,6 +64,8 @@ impl Request {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) enum Lifetime {
     OneRun,
+    /// One run on the pipes that come with the order. The harness counts its idle time and its output.
+    OneDialogue,
     /// A warm runner: it has no time limit, and it adopts the orphans of its cases.
     ManyCases,
 }
@@ -69,6 +75,8 @@ pub(crate) enum Limit {
     Time,
     /// It slept or was blocked for longer than the time limit.
     Idle,
+    /// It and the interactor each waited for the other.
+    Deadlock,
     Memory,
     Output,
 }
@@ -116,6 +124,12 @@ pub(crate) struct Usage {
     pub(crate) end: End,
     pub(crate) cpu: Duration,
     pub(crate) peak_bytes: u64,
+}
+
+impl Usage {
+    fn unmeasured(end: End) -> Self {
+        Self { end, cpu: Duration::ZERO, peak_bytes: 0 }
+    }
 }
 
 /// What the harness sends to its helper.

@@ -17,6 +17,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::OFlags;
 use tempfile::TempDir;
 
+use super::orders::{self, Streams};
 use super::shortage::{Evidence, HardLimits, Shortage};
 use super::{End, Lifetime, Order, ProcessError, Reply, Request, STDERR_KEPT_BYTES, Usage, helper};
 use crate::model::error::{AnyError, Interrupted, Result, cannot_write};
@@ -112,34 +113,59 @@ impl Spawner {
 
     /// Starts a program without waiting for it.
     pub(super) fn start(&mut self, request: Request, lifetime: Lifetime) -> Result<()> {
-        let mut line = serde_json::to_vec(&Order { request, lifetime }).map_err(ProcessError::NotUtf8)?;
-        line.push(b'\n');
-        self.socket.get_ref().write_all(&line).map_err(lost)
+        self.socket.get_ref().write_all(&order_line(request, lifetime)?).map_err(lost)
+    }
+
+    /// As `start`, with these in place of its standard input and output.
+    pub(super) fn start_on(&mut self, request: Request, streams: &Streams) -> Result<()> {
+        let line = order_line(request, Lifetime::OneDialogue)?;
+        orders::send_with_streams(self.socket.get_ref(), &line, streams).map_err(lost)
     }
 
     /// Runs a program to its end, or until `cancelled` says so.
     pub(crate) fn run(&mut self, request: Request, cancelled: impl Fn() -> bool) -> Result<Usage> {
+        self.start(request.clone(), Lifetime::OneRun)?;
+        while wait_readable([self.ending()], CANCEL_POLL).is_none() {
+            if cancelled() {
+                self.cancel()?;
+                return Err(Interrupted.into());
+            }
+        }
+        self.finish(&request)
+    }
+
+    /// Waits for the end of the program that was started for `request`.
+    pub(super) fn finish(&mut self, request: &Request) -> Result<Usage> {
         let program = request.words.first().cloned().unwrap_or_default();
-        let limits = request.limits;
-        self.start(request, Lifetime::OneRun)?;
-        let mut gave_up = false;
-        while !gave_up && wait_readable([self.ending()], CANCEL_POLL).is_none() {
-            gave_up = cancelled();
+        match self.reply()? {
+            Some(Reply::Ended(usage, shown)) => {
+                match self.shortage(&program, request.limits, usage)?.or(shown) {
+                    Some(shortage) => Err(ProcessError::Short { program, shortage }.into()),
+                    None => Ok(usage),
+                }
+            }
+            Some(Reply::NotStarted(cause)) => Err(ProcessError::NotStarted { program, cause }.into()),
+            None => Err(lost(io::Error::other("its helper process ended"))),
         }
-        if gave_up {
-            self.socket.get_ref().write_all(b"\n").map_err(lost)?;
-        }
+    }
+
+    /// Ends the started program. Only the time and the memory of what this gives mean anything.
+    pub(super) fn cancel(&mut self) -> Result<Usage> {
+        self.socket.get_ref().write_all(b"\n").map_err(lost)?;
+        Ok(match self.reply()? {
+            Some(Reply::Ended(usage, _)) => usage,
+            _ => Usage::unmeasured(End::Exited(0)),
+        })
+    }
+
+    fn reply(&mut self) -> Result<Option<Reply>> {
         let mut line = String::new();
         self.socket.read_line(&mut line).map_err(lost)?;
-        match serde_json::from_str(&line) {
-            _ if gave_up => Err(Interrupted.into()),
-            Ok(Reply::Ended(usage, shown)) => match self.shortage(&program, limits, usage)?.or(shown) {
-                Some(shortage) => Err(ProcessError::Short { program, shortage }.into()),
-                None => Ok(usage),
-            },
-            Ok(Reply::NotStarted(cause)) => Err(ProcessError::NotStarted { program, cause }.into()),
-            Err(_) => Err(lost(io::Error::other("its helper process ended"))),
-        }
+        Ok(serde_json::from_str(&line).ok())
+    }
+
+    pub(super) fn helper_pid(&self) -> i32 {
+        self.helper.id() as i32
     }
 
     /// The hard limit that probably spoiled the last run.
@@ -188,6 +214,12 @@ impl Drop for Spawner {
     }
 }
 
+fn order_line(request: Request, lifetime: Lifetime) -> Result<Vec<u8>> {
+    let mut line = serde_json::to_vec(&Order { request, lifetime }).map_err(ProcessError::NotUtf8)?;
+    line.push(b'\n');
+    Ok(line)
+}
+
 /// `part` chooses the bytes, given the file's length.
 fn read_part(file: &File, part: impl Fn(u64) -> Range<u64>) -> io::Result<Vec<u8>> {
     let Range { start, end } = part(file.metadata()?.len());
@@ -206,6 +238,6 @@ pub(super) fn wait_readable<const N: usize>(
     waited.iter().position(|descriptor| !descriptor.revents().is_empty())
 }
 
-fn lost(cause: io::Error) -> AnyError {
+pub(super) fn lost(cause: io::Error) -> AnyError {
     ProcessError::from(cause).into()
 }

@@ -16,13 +16,13 @@ fn with_memory_slack(limit_bytes: u64) -> u64 {
 }
 
 /// Idle time is only sampled, so a program gets the benefit of the doubt.
-fn with_idle_slack(limit: Duration) -> Duration {
+pub(super) fn with_idle_slack(limit: Duration) -> Duration {
     limit + (limit / 2).min(Duration::from_secs(1))
 }
 
 pub(super) struct Watch {
     limits: Limits,
-    timed: bool,
+    lifetime: Lifetime,
     processes: Vec<i32>,
     ticks: u32,
     surveyed: Instant,
@@ -36,7 +36,7 @@ impl Watch {
     pub(super) fn new(pid: i32, limits: Limits, lifetime: Lifetime) -> Self {
         Self {
             limits,
-            timed: lifetime == Lifetime::OneRun,
+            lifetime,
             processes: vec![pid],
             ticks: 0,
             surveyed: Instant::now(),
@@ -65,7 +65,7 @@ impl Watch {
             Some(Limit::Memory)
         } else if self.output_is_over() {
             Some(Limit::Output)
-        } else if self.timed && self.cpu > self.limits.time {
+        } else if self.lifetime != Lifetime::ManyCases && self.cpu > self.limits.time {
             Some(Limit::Time)
         } else if self.idle > with_idle_slack(self.limits.time) {
             Some(Limit::Idle)
@@ -79,7 +79,7 @@ impl Watch {
         // A gap longer than this means that the helper itself was stopped or the machine suspended.
         let passed =
             std::mem::replace(&mut self.surveyed, Instant::now()).elapsed().min(2 * TICKS_PER_SURVEY * TICK);
-        if self.timed && !self.processes.iter().any(|&pid| linux::wants_cpu(pid)) {
+        if self.lifetime == Lifetime::OneRun && !self.processes.iter().any(|&pid| linux::wants_cpu(pid)) {
             self.idle += passed;
         }
     }

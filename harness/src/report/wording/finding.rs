@@ -46,7 +46,8 @@ pub(super) fn describe(
         seed: origin.seed().map(ToString::to_string),
         found_at_case,
         path: None,
-        expected: failure.expected.as_deref().map(output),
+        // An interactive problem's answer is for its interactor, and no solution is expected to print it.
+        expected: failure.expected.as_deref().filter(|_| failure.dialogue.is_none()).map(output),
         actual: output(&failure.outcome.stdout),
         smallest: None,
         name: case_name(input),
@@ -94,6 +95,9 @@ fn detail(failure: &Failure, limits: Limits) -> Option<String> {
     Some(match failure.verdict() {
         Verdict::TimeLimit if failure.outcome.end == End::Over(Limit::Idle) => {
             format!("it slept or was blocked for longer than the limit of {time}")
+        }
+        Verdict::TimeLimit if failure.outcome.end == End::Over(Limit::Deadlock) => {
+            "it and the interactor each waited for the other, so a flush is probably missing".to_owned()
         }
         Verdict::TimeLimit => format!("it exceeded the limit of {time} of CPU time"),
         Verdict::MemoryLimit => format!(

@@ -75,7 +75,7 @@ impl Cause for Missing {
 
 impl Missing {
     /// Only what ended the program counts: one that catches a failed import goes on, and may fail for itself.
-    pub(super) fn shown_by(outcome: &Outcome, program: &str) -> Option<Self> {
+    pub(in crate::run) fn shown_by(outcome: &Outcome, program: &str) -> Option<Self> {
         let exception = match outcome.crash()? {
             Crash::Reported(name) => Some(name),
             Crash::ExitCode(_) => None,
