@@ -71,7 +71,8 @@ impl Setup {
         )?;
         let entries = self.entries(word, &loaded, observer)?;
         let Loaded { problem, home } = loaded;
-        if roles.contains(&Role::Reference) && problem.references.is_empty() && problem.checker.is_none() {
+        let has_judge = problem.checker.is_some() || problem.interactor.is_some();
+        if roles.contains(&Role::Reference) && problem.references.is_empty() && !has_judge {
             observer.warn(&Warning::NothingChecksAnswers);
         }
         let corpus = home.corpus(&problem, self.corpus.as_deref());
