@@ -64,6 +64,7 @@ fn slips(problem: &Problem, plan: &Plan, worker: &mut Worker) -> Result<Vec<Warn
         warnings.extend(slip_with_seeds(generator, worker, size)?);
     }
     if let Some(checker) = &problem.checker
+        && problem.interactor.is_none()
         && accepts_nonsense(problem, worker, size)?
     {
         warnings.push(Warning::CheckerAcceptsNonsense { checker: checker.solver.name.clone() });

@@ -55,7 +55,9 @@ fn answer_of_function(args: &Solve) -> Result<Option<u32>> {
 
 fn answer_of_program(args: &Solve) -> Result<Vec<u8>> {
     let overrides = Overrides { reference: args.solver.clone(), ..args.build.clone().into() };
-    let problem = load_cold(&args.problem, &[Role::Reference, Role::Validator], &overrides)?.problem;
+    let roles = [Role::Reference, Role::Validator, Role::Interactor];
+    let problem = load_cold(&args.problem, &roles, &overrides)?.problem;
+    problem.require_no_interactor("solve")?;
     let worker = &mut Worker::default();
     let input = Pasted::read(args.file.as_deref(), problem.max_input_bytes)?.valid(&problem, worker)?;
     Ok(problem.answer(worker, &input)?.ok_or(CommandError::NoReference(problem.word))?)

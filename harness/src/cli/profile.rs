@@ -53,7 +53,9 @@ pub(super) fn run(mut args: Profile) -> Result<Exit> {
     let console = &mut Console::new(args.judge.json);
     let mut setup = args.judge.setup(Some(args.problem), Vec::from_iter(args.solution))?;
     setup.cold = true;
-    let target = setup.targets(&[Role::Generator, Role::Validator, Role::Reference], console)?.remove(0);
+    let roles = [Role::Generator, Role::Validator, Role::Reference, Role::Interactor];
+    let target = setup.targets(&roles, console)?.remove(0);
+    target.problem.require_no_interactor("profile")?;
     let plan = Plan {
         name: function.unwrap_or_else(|| target.judges[0].solution.name.clone()),
         time: args.time,

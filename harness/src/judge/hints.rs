@@ -50,7 +50,11 @@ impl Judge {
         let outcome = &failure.outcome;
         let program = self.solution.as_program();
         let source = program.and_then(|program| program.source.as_ref());
-        let missed_answer = if outcome.succeeded() { failure.expected.as_deref() } else { None };
+        let missed_answer = if outcome.succeeded() && failure.dialogue.is_none() {
+            failure.expected.as_deref()
+        } else {
+            None
+        };
 
         let mut hints: Vec<Hint> = Vec::new();
         if let Some(program) = program {

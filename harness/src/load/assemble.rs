@@ -52,6 +52,7 @@ pub(super) fn assemble(spec: Spec, request: Request, observer: &mut dyn Observer
     }
     assembly.add_references(spec.reference, &home)?;
     if let Some(program) = assembly.choose(Role::Checker, spec.checker)? {
+        interactor::refuse_as_checker(&program)?;
         let style = if overrides.checker.is_some() { None } else { spec.checker_style };
         let solver = assembly.builder.build(Role::Checker, &program)?;
         assembly.problem.checker = Some(Checker::new(solver, style, program.arguments));

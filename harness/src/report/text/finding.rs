@@ -64,11 +64,12 @@ pub(crate) fn finding(finding: &Finding, input: &[u8]) -> String {
     text += &indented(&show::excerpt(&String::from_utf8_lossy(input), INPUT_ROWS, WIDTH));
     let was_stopped = finding.verdict.is_limit() && finding.actual.is_empty();
     let answers = answers(finding);
+    let shows_output = !was_stopped && answers.is_none() && finding.dialogue.is_none();
     let fields = [
         ("dialogue", finding.dialogue.as_deref().map(safe)),
         ("answers", answers.as_deref().map(safe)),
         ("expected", finding.expected.as_deref().filter(|_| answers.is_none()).map(output)),
-        ("actual", (!was_stopped && answers.is_none()).then(|| output(&finding.actual))),
+        ("actual", shows_output.then(|| output(&finding.actual))),
         ("why", finding.detail.as_deref().map(safe)),
         ("stderr", Some(safe(&finding.stderr)).filter(|stderr| !stderr.is_empty())),
     ];
