@@ -109,6 +109,99 @@ fn each_gets_its_verdict_cold() {
     check_table("--cold");
 }
 
+const ROLE_FAILS: &str = "the interactor fails";
+const PYTHON_INTERACTOR: Program =
+    Source("interactor.py", include_str!("fixtures/interactive/interactor.py"));
+const JAVA_START: &str = "var in = new java.util.Scanner(System.in); in.next();";
+
+/// A solution, an interactor, the verdict for the secret 50, and words that the report must have. `C` is a mode of
+/// a file in `fixtures/interactive`. A Java text is the body of `main`, after it has read the first line.
+#[rustfmt::skip]
+const PAIRS: &[(Program, Program, &str, &str)] = &[
+    (C("right"), C("testlib"), PASSES, "passed"),
+    (C("reads_to_the_end"), C("kattis"), PASSES, "passed"),
+    (C("leaves_a_child"), C("kattis"), PASSES, "passed"),
+    (C("right"), C("thinks"), PASSES, "passed"),
+    (C("right"), C("dozes"), PASSES, "passed"),
+    (C("quits"), C("testlib"), "wrong-answer", "the interactor says: no guess"),
+    (C("quits"), PYTHON_INTERACTOR, "wrong-answer", "the output ended while it waited for more"),
+    (C("crashes"), C("kattis"), "runtime-error", "SIGABRT"),
+    (C("crashes"), C("testlib"), "runtime-error", "interactor: yes"),
+    (C("rejected_then_exits"), C("kattis"), "wrong-answer", "out of range"),
+    (C("rejected_then_reads"), C("testlib"), "wrong-answer", "out of range"),
+    (C("rejected_then_loops"), C("kattis"), "wrong-answer", "out of range"),
+    (C("accepted_then_fails"), C("kattis"), "runtime-error", "exit code 42"),
+    (C("accepted_then_loops"), C("kattis"), "time-limit", "of CPU time"),
+    (C("loops"), C("kattis"), "time-limit", "of CPU time"),
+    (C("sleeps"), C("kattis"), "time-limit", "slept or was blocked"),
+    (C("never_flushes"), C("testlib"), "time-limit", "a flush is probably missing"),
+    (C("floods_blanks"), C("kattis"), "output-limit", "64 MB of output"),
+    (C("floods_guesses"), C("kattis"), "wrong-answer", "too many guesses"),
+    (C("prints_codes"), C("testlib"), "wrong-answer", r"solution:   \x1b[2J\x07\xff"),
+    (C("right"), C("crashes"), ROLE_FAILS, "the interactor interactor.c failed with SIGABRT"),
+    (C("right"), C("gives_up"), ROLE_FAILS, "failed with exit code 3"),
+    (C("right"), C("sleeps"), ROLE_FAILS, "exceeded its time limit"),
+    (C("right"), C("loops"), ROLE_FAILS, "exceeded its time limit"),
+    (C("right"), C("floods"), ROLE_FAILS, "exceeded its output limit"),
+    (C("right"), Source("interactor.py", "print(100, flush=True)\ninput()\n[][0]"), ROLE_FAILS, "IndexError"),
+    (Source("a.py", "input()\nprint(49)\ninput()\n[][0]"), PYTHON_INTERACTOR, "runtime-error", "IndexError"),
+    (Source("a.py", "import os\ninput()\nout = open(os.dup(1), 'w')\nout.write('50\\n')\ninput()"), PYTHON_INTERACTOR,
+        "time-limit", "a flush is probably missing"),
+    (Source("a.py", "import threading\ninput()\nthreading.Timer(0.2, lambda: print(50, flush=True)).start()\ninput()"),
+        C("testlib"), PASSES, "passed"),
+    (Source("a.js", "process.stdin.once('data', () => setTimeout(() => console.log(50), 200))"), C("testlib"), PASSES, "passed"),
+    (Source("a.js", "process.stdin.on('data', () => {})"), C("kattis"), "time-limit", "a flush is probably missing"),
+    (Source("A.java", "new java.io.PrintWriter(System.out).println(50); in.next();"), C("kattis"),
+        "time-limit", "a flush is probably missing"),
+    (Source("A.java", "System.out.println(0); in.next(); in.next();"), C("kattis"), "wrong-answer", "out of range"),
+];
+
+fn write_party(sandbox: &Sandbox, program: &Program, file: &'static str) -> Option<&'static str> {
+    let (name, text, tool) = match *program {
+        C(mode) => {
+            let text = fixture_text(&format!("interactive/{file}"));
+            (file, format!("#define MODE \"{mode}\"\n{text}"), "gcc")
+        }
+        Source("A.java", body) => {
+            let text = format!("class A {{ public static void main(String[] a) {{ {JAVA_START} {body} }} }}");
+            ("A.java", text, "javac")
+        }
+        Source(name, text) => (name, text.to_owned(), if name.ends_with("js") { "node" } else { "python3" }),
+    };
+    sandbox.write(name, text);
+    have(&[tool]).then_some(name)
+}
+
+#[test]
+fn each_interactive_pair_gets_its_verdict() {
+    for (solution, interactor, verdict, words) in PAIRS {
+        let sandbox = Sandbox::new();
+        let Some(name) = write_party(&sandbox, solution, "solution.c") else { continue };
+        let Some(_) = write_party(&sandbox, interactor, "interactor.c") else { continue };
+        sandbox.write("input.fmt", "secret: 50..50\n");
+        if let C("sleeps" | "loops") = interactor {
+            sandbox.write("problem.toml", "[limits.interactor]\ntime = \"200ms\"\n");
+        }
+        let waits_out_the_limit = *verdict == "time-limit" && !words.contains("flush");
+        // A deadlock must be called without the wait for this limit. The fixtures end themselves before it.
+        let time =
+            if waits_out_the_limit || matches!(interactor, C("thinks" | "dozes")) { "200ms" } else { "100s" };
+        let ran = sandbox.run(&format!("replay . 1 {name} --time-limit {time} --json"));
+        let code = match *verdict {
+            PASSES => 0,
+            ROLE_FAILS => 3,
+            _ => 1,
+        };
+        let ran = ran.exits(code).says(words).never_says("\x1b").never_says("\x07");
+        if code == 1 {
+            assert_eq!(ran.finding()["verdict"], *verdict, "{}", ran.stderr);
+        }
+        assert!(ran.stdout.len() + ran.stderr.len() < 20_000, "{}", ran.stderr);
+        assert_eq!(sandbox.processes(), [0; 0], "{}", ran.stderr);
+        assert_eq!(std::fs::read_dir(sandbox.tmp()).unwrap().count(), 0, "{}", ran.stderr);
+    }
+}
+
 #[test]
 fn the_default_stack_is_the_memory_limit() {
     if !have(&["gcc"]) {

@@ -33,7 +33,8 @@ pub(super) fn add(
     let recipe = Recipe { cold: true, ..builder.recipe(Role::Interactor) };
     let solver = program.build(recipe, builder.observer)?;
     problem.interactor = Some(Interactor::new(solver, style, program.arguments.clone()));
-    // A function cannot hold a dialogue.
+    // A function cannot hold a dialogue, and the sanitized build would be run without one.
+    problem.sanitized_reference = None;
     problem.references.retain(|reference| !reference.solver.is_function());
     Ok(())
 }

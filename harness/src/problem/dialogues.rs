@@ -9,25 +9,17 @@ use crate::model::role::Role;
 use crate::run::{Dialogue, Outcome, Solver, Worker};
 
 #[derive(Debug, thiserror::Error)]
-enum DialogueError {
-    #[error(
-        "the reference {reference} is rejected, so it or the {} is wrong, or the input is not valid; \
-         {rejection}\nThe dialogue:\n{transcript}",
-        .rejection.role
-    )]
-    ReferenceIsRejected { reference: String, rejection: Rejection, transcript: String },
-    #[error(
-        "{problem} is interactive, and `banrye {command}` is not for such a problem. Use `banrye replay` or `banrye fuzz`"
-    )]
-    NotForCommand { problem: String, command: &'static str },
+#[error(
+    "{problem} is interactive, and `banrye {command}` runs a program on an input alone. Use `banrye replay` or `banrye fuzz`"
+)]
+struct NotForCommand {
+    problem: String,
+    command: &'static str,
 }
 
-impl Cause for DialogueError {
+impl Cause for NotForCommand {
     fn class(&self) -> Class {
-        match self {
-            Self::ReferenceIsRejected { .. } => Class::Untrusted,
-            Self::NotForCommand { .. } => Class::Start,
-        }
+        Class::Start
     }
 }
 
@@ -49,7 +41,7 @@ impl Problem {
     /// For a command that runs a solver on an input alone.
     pub(crate) fn require_no_interactor(&self, command: &'static str) -> Result<()> {
         match self.interactor {
-            Some(_) => Err(DialogueError::NotForCommand { problem: self.word.clone(), command }.into()),
+            Some(_) => Err(NotForCommand { problem: self.word.clone(), command }.into()),
             None => Ok(()),
         }
     }
@@ -102,9 +94,7 @@ impl Interactive<'_> {
                 }
             }
         };
-        let transcript = dialogue.transcript("reference");
-        Err(DialogueError::ReferenceIsRejected { reference: reference.name.clone(), rejection, transcript }
-            .into())
+        Err(RoleFailure::rejected(reference, rejection, dialogue.transcript("reference")).into())
     }
 
     /// As `run_reference`. Nothing, if the input comes with an answer and is too much for the reference.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Rejection;
 use crate::model::error::{Cause, Class};
 use crate::model::limits::Limits;
 use crate::model::role::Role;
@@ -32,6 +33,7 @@ enum How {
     OverOutput,
     Crashed(Crash),
     PrintedNothing,
+    Rejected(Rejection),
 }
 
 impl RoleFailure {
@@ -51,6 +53,23 @@ impl RoleFailure {
         };
         let message = Message::of(solver, &outcome.stderr);
         Self { role, program: solver.name.clone(), limits: solver.limits, how, message }
+    }
+
+    /// Of the reference of an interactive problem.
+    pub(super) fn rejected(reference: &Solver, rejection: Rejection, transcript: String) -> Self {
+        Self {
+            role: Role::Reference,
+            program: reference.name.clone(),
+            limits: reference.limits,
+            how: How::Rejected(rejection),
+            message: Message(transcript),
+        }
+    }
+
+    /// Of an interactor, with the dialogue after its own message.
+    pub(super) fn after(mut self, transcript: &str) -> Self {
+        self.message.0 = format!("{}\n{transcript}", self.message.0).trim_start_matches('\n').to_owned();
+        self
     }
 }
 
@@ -73,6 +92,13 @@ impl fmt::Display for RoleFailure {
             How::OverOutput => write!(f, "exceeded its output limit of {}", show::bytes(limits.output_bytes)),
             How::Crashed(crash) => write!(f, "failed with {crash}"),
             How::PrintedNothing => write!(f, "printed nothing"),
+            How::Rejected(rejection) => {
+                write!(
+                    f,
+                    "is rejected, so it or the {} is wrong, or the input is not valid; {rejection}",
+                    rejection.role
+                )
+            }
         }?;
         write!(f, "{message}")
     }

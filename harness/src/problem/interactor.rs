@@ -47,16 +47,10 @@ pub(super) enum Ruling {
 }
 
 #[derive(Debug, thiserror::Error)]
-enum InteractorError {
-    #[error("the interactor {0} exited with 0, not 42 or 43")]
-    NotKattis(String),
-    #[error(
-        "{failure}\nthat is no verdict; to reject a solution, an interactor must exit with 1 or 43. The dialogue:\n{transcript}"
-    )]
-    Failed { failure: RoleFailure, transcript: String },
-}
+#[error("the interactor {0} exited with 0, not 42 or 43")]
+struct NotKattis(String);
 
-impl Cause for InteractorError {
+impl Cause for NotKattis {
     fn class(&self) -> Class {
         Class::Untrusted
     }
@@ -99,12 +93,10 @@ impl Interactor {
         };
         match ruling {
             Some(ruling) => Ok((dialogue, ruling)),
-            None if dialogue.interactor.succeeded() => {
-                Err(InteractorError::NotKattis(self.solver.name.clone()).into())
-            }
+            None if dialogue.interactor.succeeded() => Err(NotKattis(self.solver.name.clone()).into()),
             None => {
                 let failure = RoleFailure::new(Role::Interactor, &self.solver, &dialogue.interactor);
-                Err(InteractorError::Failed { failure, transcript: dialogue.transcript("solution") }.into())
+                Err(failure.after(&dialogue.transcript("solution")).into())
             }
         }
     }
