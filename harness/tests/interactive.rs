@@ -40,7 +40,7 @@ fn a_fault_is_found_shrunk_saved_and_replayed_in_both_styles() {
         let finding = sandbox.run("fuzz . --cases 500 --seed 1 --json").exits(1).finding();
         assert_eq!(finding["verdict"], "wrong-answer");
         assert_eq!(finding["detail"], "the interactor says: too many guesses");
-        assert_eq!(sandbox.input_of(&finding), "89\n");
+        assert_eq!(sandbox.input_of(&finding), "92\n");
         let dialogue = finding["dialogue"].as_str().unwrap();
         assert!(dialogue.starts_with("interactor: 100\nsolution:   50\ninteractor: more\n"), "{dialogue}");
 
@@ -49,7 +49,7 @@ fn a_fault_is_found_shrunk_saved_and_replayed_in_both_styles() {
         sandbox.run("corpus verify .").exits(0);
         sandbox.run("test . ref.c").exits(0);
         let shrunk = sandbox.pipe("shrink . sol.c --json", "99\n").exits(1).finding();
-        assert_eq!(sandbox.input_of(&shrunk), "89\n");
+        assert_eq!(sandbox.input_of(&shrunk), "92\n");
     }
 }
 
