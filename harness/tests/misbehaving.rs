@@ -135,14 +135,14 @@ const PAIRS: &[(Program, Program, &str, &str)] = &[
     (C("loops"), C("kattis"), "time-limit", "of CPU time"),
     (C("sleeps"), C("kattis"), "time-limit", "slept or was blocked"),
     (C("never_flushes"), C("testlib"), "time-limit", "a flush is probably missing"),
-    (C("floods_blanks"), C("kattis"), "output-limit", "64 MB of output"),
+    (C("floods_blanks"), C("kattis"), "output-limit", "1 MB of output"),
     (C("floods_guesses"), C("kattis"), "wrong-answer", "too many guesses"),
     (C("prints_codes"), C("testlib"), "wrong-answer", r"solution:   \x1b[2J\x07\xff"),
     (C("right"), C("crashes"), ROLE_FAILS, "the interactor interactor.c failed with SIGABRT"),
     (C("right"), C("gives_up"), ROLE_FAILS, "failed with exit code 3"),
     (C("right"), C("sleeps"), ROLE_FAILS, "exceeded its time limit"),
     (C("right"), C("loops"), ROLE_FAILS, "exceeded its time limit"),
-    (C("right"), C("floods"), ROLE_FAILS, "exceeded its output limit"),
+    (C("quits"), C("floods"), ROLE_FAILS, "exceeded its output limit"),
     (C("right"), Source("interactor.py", "print(100, flush=True)\ninput()\n[][0]"), ROLE_FAILS, "IndexError"),
     (Source("a.py", "input()\nprint(49)\ninput()\n[][0]"), PYTHON_INTERACTOR, "runtime-error", "IndexError"),
     (Source("a.py", "import os\ninput()\nout = open(os.dup(1), 'w')\nout.write('50\\n')\ninput()"), PYTHON_INTERACTOR,
@@ -179,9 +179,13 @@ fn each_interactive_pair_gets_its_verdict() {
         let Some(name) = write_party(&sandbox, solution, "solution.c") else { continue };
         let Some(_) = write_party(&sandbox, interactor, "interactor.c") else { continue };
         sandbox.write("input.fmt", "secret: 50..50\n");
-        if let C("sleeps" | "loops") = interactor {
-            sandbox.write("problem.toml", "[limits.interactor]\ntime = \"200ms\"\n");
-        }
+        let settings = match interactor {
+            C("sleeps" | "loops") => "[limits.interactor]\ntime = \"200ms\"",
+            // One flood is enough.
+            C("floods") => "checker_style = \"testlib\"",
+            _ => "output_limit = \"1M\"",
+        };
+        sandbox.write("problem.toml", settings);
         let waits_out_the_limit = *verdict == "time-limit" && !words.contains("flush");
         // A deadlock must be called without the wait for this limit. The fixtures end themselves before it.
         let time =

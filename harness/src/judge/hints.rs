@@ -73,7 +73,9 @@ impl Judge {
             hints.insert(0, Hint::ThreadDied);
         }
         hints.extend(self.about_memory_errors(failure, source));
-        if hints.is_empty() && self.problem.inputs.as_deref().is_some_and(|inputs| is_simplest(inputs, input))
+        if hints.is_empty()
+            && failure.dialogue.is_none()
+            && self.problem.inputs.as_deref().is_some_and(|inputs| is_simplest(inputs, input))
         {
             hints.push(Hint::FailsOnSimplest(failure.verdict()));
         }
