@@ -1,0 +1,144 @@
+//! A testlib validator, run backwards: it draws inputs, and tells which values an input is made of.
+//!
+//! The validator is built against the headers in `assets/backwards`. One run of it follows an `order` and gives a
+//! `report`. `study` learns the validator once, and `search` changes a `plan` until a run meets every condition.
+
+mod dice;
+mod forms;
+mod order;
+mod plan;
+mod report;
+mod runs;
+mod search;
+mod study;
+mod style;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use generator::{CaseSeed, Family, Kind, Load, Sizing};
+pub(crate) use report::{Choice, ValueKind};
+pub(crate) use style::Key;
+
+use self::dice::Dice;
+use self::order::{Given, Order, Purpose, SiteOrder};
+use self::plan::{Goal, Knowledge, MOST_BYTES};
+use self::report::Ending;
+use self::runs::{Runs, TooSlow};
+use self::search::Search;
+use self::style::{Anchor, Shape, Style};
+use super::{Derived, Unmet};
+use crate::model::digest;
+use crate::model::error::{AnyError, Result};
+use crate::model::mix::mix;
+use crate::run::{Solver, Worker};
+
+/// Rises with every change of this module that gives a seed another input.
+const REVISION: &str = "1";
+/// Each attempt is a search of its own, so few are needed.
+const ATTEMPTS: u32 = 3;
+/// An input with more values is left to the plain cuts, until it is smaller.
+const MOST_RECORDED_CHOICES: usize = 400_000;
+/// An edited input may be longer than its original, by values that replace missing ones.
+const ROOM_FOR_AN_EDIT: u64 = 4096;
+
+pub(crate) struct Backwards {
+    solver: Arc<Solver>,
+    arguments: Vec<String>,
+    identity: String,
+    knowledge: Knowledge,
+}
+
+impl Backwards {
+    pub(crate) const FAMILY: &str = "drawn";
+
+    /// `identity` stands for the validator and the headers, and `source` is the validator's text.
+    pub(crate) fn study(solver: Arc<Solver>, arguments: Vec<String>, source: &str, identity: &str) -> Result<Self> {
+        let knowledge = study::study(&mut Runs::new(&solver, &arguments, &mut Worker::default()), source)?;
+        let identity = digest::of_parts([REVISION, identity].into_iter().chain(arguments.iter().map(String::as_str)));
+        Ok(Self { solver, arguments, identity, knowledge })
+    }
+
+    /// Whether any draw has met the validator's conditions.
+    pub(crate) fn can_draw(&self) -> bool {
+        !self.knowledge.recipes.is_empty()
+    }
+
+    /// If the site reads a count, the sites that read more when it rises.
+    pub(crate) fn counted_by(&self, key: Key) -> Option<&BTreeSet<Key>> {
+        self.knowledge.counts.get(&key)
+    }
+
+    /// The values of a valid input, in order. It is empty where they cannot be had.
+    pub(crate) fn record(&self, worker: &mut Worker, input: &[u8]) -> Result<Vec<Choice>> {
+        if input.len() as u64 > MOST_BYTES {
+            return Ok(Vec::new());
+        }
+        let order = Order { input, most_choices: MOST_RECORDED_CHOICES, ..plain(Purpose::Record, MOST_BYTES) };
+        let report = unless_too_slow(self.runs(worker).run(&order))?;
+        Ok(report.filter(|report| report.ending == Ending::Finished).map(|report| report.choices).unwrap_or_default())
+    }
+
+    /// The input that these values make, if they meet the conditions within about `most_bytes`.
+    ///
+    /// Each site takes its own values in order, and moves one that is out of range into it. Values that are left over
+    /// are dropped, and missing ones are the simplest.
+    pub(crate) fn replay(
+        &self,
+        worker: &mut Worker,
+        values: impl IntoIterator<Item = (Key, Vec<u8>)>,
+        most_bytes: usize,
+    ) -> Result<Option<Vec<u8>>> {
+        let mut given = Given::new();
+        for (key, text) in values {
+            given.entry(key).or_default().push(Some(text));
+        }
+        let order = Order { given: Some(&given), ..plain(Purpose::Draw, most_bytes as u64 + ROOM_FOR_AN_EDIT) };
+        let report = unless_too_slow(self.runs(worker).run(&order))?;
+        Ok(report.filter(|report| report.ending == Ending::Finished).map(|report| report.text))
+    }
+
+    fn runs<'a>(&'a self, worker: &'a mut Worker) -> Runs<'a> {
+        Runs::new(&self.solver, &self.arguments, worker)
+    }
+}
+
+fn plain<'a>(purpose: Purpose, most_bytes: u64) -> Order<'a> {
+    let usual = SiteOrder { style: Style::new(Shape::Least, Anchor::Zero, 0), cap: None, is_count: false };
+    Order::new(purpose, most_bytes, usual)
+}
+
+fn is_too_slow(error: &AnyError) -> bool {
+    error.cause::<TooSlow>().is_some()
+}
+
+fn unless_too_slow<T>(result: Result<Option<T>>) -> Result<Option<T>> {
+    result.or_else(|error| if is_too_slow(&error) { Ok(None) } else { Err(error) })
+}
+
+impl Derived for Arc<Backwards> {
+    fn families(&self) -> Vec<Family> {
+        vec![Family::new(Backwards::FAMILY, "drawn by the validator, run backwards", Kind::Shaped)]
+    }
+
+    fn sizing(&self) -> Sizing {
+        self.knowledge.sizing()
+    }
+
+    fn attempts(&self) -> u32 {
+        ATTEMPTS
+    }
+
+    /// A draw that runs out of time ends the seed. A later attempt would give what a faster machine does not.
+    fn propose(&self, worker: &mut Worker, seed: &CaseSeed, attempt: u32) -> Result<Option<Vec<u8>>> {
+        let dice = Dice::new(mix(mix(seed.n, seed.size.into()), attempt.into()));
+        let Sizing { min, max, .. } = self.sizing();
+        let goal = Goal { size: seed.size.clamp(1, max), load: Load::of(seed.n), caps_all: false };
+        let drawn = Search { knowledge: &self.knowledge, dice }.draw(&mut self.runs(worker), goal, min);
+        drawn.map_err(|error| if is_too_slow(&error) { Unmet::NoValidGuess.into() } else { error })
+    }
+
+    fn identity(&self) -> String {
+        self.identity.clone()
+    }
+}
