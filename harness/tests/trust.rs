@@ -52,6 +52,23 @@ fn a_validator_filters_a_looser_description_and_its_refusals_are_counted() {
 }
 
 #[test]
+fn a_changed_test_that_crashes_the_reference_is_skipped_and_counted() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("validator.py", "a, b = map(int, input().split())\nassert 0 <= a <= 50 and 0 <= b <= 50\n");
+    sandbox.write("brute.py", "a, b = map(int, input().split())\nassert a < 10\nprint(a + b)\n");
+    sandbox.write("sample1.in", "1 2\n").write("sample1.out", "3\n").write("sol.py", RIGHT);
+    let summary = sandbox.run("fuzz . --cases 60 --seed 1 --json").exits(0).json();
+    let count = |field: &str| summary[field].as_u64().unwrap();
+    assert!(count("beyond_reference") > 0 && count("cases") > 0, "{summary}");
+    assert_eq!(count("cases") + count("skipped"), 60);
+    sandbox.write("sol.py", "a, b = map(int, input().split())\nprint(a + b + (b > 9))\n");
+    sandbox.run("fuzz . --cases 200 --seed 1 --shrink-runs 5").exits(1).says("vouches");
+}
+
+#[test]
 fn a_validator_that_refuses_everything_is_no_pass() {
     let Some(sandbox) = folder() else { return };
     sandbox.write("validator.py", "import sys\nsys.exit(1)\n");

@@ -89,6 +89,7 @@ impl State {
                 solvers: judges.iter().map(|judge| judge.solution.name.clone()).collect(),
                 references: references.zip(checked.iter().copied()).collect(),
                 has_checker: problem.checker.is_some() || problem.interactor.is_some(),
+                is_interactive: problem.interactor.is_some(),
                 full_size: problem.full_size(),
                 limits: judges[0].solution.as_program().map(|program| program.limits.into()),
             }

@@ -74,7 +74,9 @@ fn add_built(problem: &mut Problem, backwards: Backwards) -> Result<()> {
 
 fn testlib_source(path: &Path) -> Option<String> {
     let source = String::from_utf8_lossy(&std::fs::read(path).ok()?).into_owned();
-    let includes_it = |line: &str| line.trim_start_matches(['\u{feff}', ' ', '\t']).starts_with('#') && line.contains("testlib.h");
+    let includes_it = |line: &str| {
+        line.trim_start_matches(['\u{feff}', ' ', '\t']).starts_with('#') && line.contains("testlib.h")
+    };
     (source.lines().any(includes_it) && source.contains("registerValidation")).then_some(source)
 }
 

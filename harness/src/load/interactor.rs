@@ -3,6 +3,7 @@
 use super::builder::Builder;
 use super::spec::ProgramSpec;
 use crate::model::error::{Cause, Class, Result};
+use crate::model::event::Warning;
 use crate::model::limits::MB;
 use crate::model::role::Role;
 use crate::problem::{CheckerStyle, Interactor, Problem};
@@ -24,6 +25,16 @@ impl Cause for NotAChecker {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("an interactor in Kattis's style gives the verdict itself")]
+struct NeedsNoChecker;
+
+impl Cause for NeedsNoChecker {
+    fn class(&self) -> Class {
+        Class::Start
+    }
+}
+
 pub(super) fn add(
     problem: &mut Problem,
     program: &ProgramSpec,
@@ -32,6 +43,11 @@ pub(super) fn add(
 ) -> Result<()> {
     let recipe = Recipe { cold: true, ..builder.recipe(Role::Interactor) };
     let solver = program.build(recipe, builder.observer)?;
+    if style == Some(CheckerStyle::Kattis) && problem.checker.is_some() {
+        builder
+            .observer
+            .warn(&Warning::Unusable { part: "the checker".to_owned(), cause: NeedsNoChecker.into() });
+    }
     problem.interactor = Some(Interactor::new(solver, style, program.arguments.clone()));
     // A function cannot hold a dialogue, and the sanitized build would be run without one.
     problem.sanitized_reference = None;

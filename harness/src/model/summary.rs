@@ -63,6 +63,9 @@ pub(crate) struct Subject {
     pub(crate) references: Vec<(String, u64)>,
     /// Whether a checker judges the outputs. With neither, only crashes and limits are looked for.
     pub(crate) has_checker: bool,
+    /// An interactor counts as a checker too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_interactive: bool,
     /// The greatest size of a valid input, where that is known.
     pub(crate) full_size: Option<u32>,
     /// Those of the solution, if it is a program.

@@ -2,7 +2,7 @@
 
 use generator::{CaseSeed, Family, InputError, Inputs, SeedError, Sizing};
 
-use super::validator::Objection;
+use super::validator::{Objection, failing_as_refusal};
 use super::{Derived, Generator, Problem};
 use crate::model::comparison::words;
 use crate::model::error::{AnyError, Cause, Class, Result, unknown};
@@ -177,7 +177,7 @@ impl Problem {
     fn derive(&self, derived: &dyn Derived, worker: &mut Worker, seed: &CaseSeed) -> Result<Vec<u8>> {
         for attempt in 0..derived.attempts() {
             if let Some(input) = derived.propose(worker, seed, attempt)?
-                && self.accepts(worker, &input)?
+                && failing_as_refusal(self.accepts(worker, &input))?
             {
                 return Ok(input);
             }

@@ -2,7 +2,8 @@
 
 use generator::{CaseSeed, Changes, Family, Kind, Sizing};
 
-use super::{Derived, RoleFailure, TestKind, Validator};
+use super::validator::failing_as_refusal;
+use super::{Derived, TestKind, Validator};
 use crate::model::digest;
 use crate::model::error::Result;
 use crate::run::Worker;
@@ -37,13 +38,10 @@ impl Changed {
         }
     }
 
-    /// A probe may be absurd on purpose, so a validator that runs out of time or memory on it has refused it.
     fn accepts_probe(&self, worker: &mut Worker, input: &[u8]) -> Result<bool> {
         for validator in &self.validators {
-            match validator.accepts(worker, input) {
-                Ok(true) => {}
-                Err(error) if error.cause::<RoleFailure>().is_none() => return Err(error),
-                Ok(false) | Err(_) => return Ok(false),
+            if !failing_as_refusal(validator.accepts(worker, input))? {
+                return Ok(false);
             }
         }
         Ok(true)

@@ -84,3 +84,11 @@ impl Validator {
         }
     }
 }
+
+/// A guess may be absurd, so a validator that runs out of time or memory on it has refused it.
+pub(super) fn failing_as_refusal(is_accepted: Result<bool>) -> Result<bool> {
+    match is_accepted {
+        Err(error) if error.cause::<RoleFailure>().is_some() => Ok(false),
+        answer => answer,
+    }
+}

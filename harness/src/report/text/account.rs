@@ -176,9 +176,10 @@ fn how_checked(subject: &Subject) -> String {
     let used = subject.references.iter().filter(|(_, cases)| *cases > 0);
     let counts: Vec<String> =
         used.map(|(name, cases)| format!("{} against {name}", number(*cases))).collect();
+    let judge = if subject.is_interactive { "interactor" } else { "checker" };
     match (subject.has_checker, counts.is_empty()) {
-        (true, true) => "judged by the checker".to_owned(),
-        (true, false) => format!("the checker judged {}", counts.join(", ")),
+        (true, true) => format!("judged by the {judge}"),
+        (true, false) => format!("the {judge} judged {}", counts.join(", ")),
         (false, true) => "no answer was checked, only crashes and limits".to_owned(),
         (false, false) => format!("checked {}", counts.join(", ")),
     }
