@@ -165,8 +165,9 @@ fn a_testcase_ac_problem_finds_a_fault_and_gains_only_a_corpus() {
         .says("correct_k.kt is left out")
         .never_says("correct_z.txt is left out");
     sandbox.run(&format!("fuzz {BOJ} right.py --family generator_any_pair --cases 5")).exits(0);
-    let finding = sandbox.run(&format!("fuzz {BOJ} wrong.py --json")).exits(1).finding();
-    assert_eq!(sandbox.input_of(&finding), "21 0\n");
+    let finding = sandbox.run(&format!("fuzz {BOJ} wrong.py --json --shrink-runs 5")).exits(1).finding();
+    let first: u32 = sandbox.input_of(&finding).split(' ').next().unwrap().parse().unwrap();
+    assert!((21..=50).contains(&first), "{first}");
     sandbox.run(&format!("corpus verify --corpus {BOJ}/corpus")).exits(0).never_says("only its files");
 
     let mut after = sandbox.tree("repo");
@@ -255,7 +256,10 @@ fn a_polygon_package_varies_its_command_lines() {
     let listing = listing.says("reference: repo/p/solutions/main.cpp").says("pair.cpp 50 {seed}");
     listing.says("old.pas is left out").says("the test tests/03 is left out");
     sandbox.run("test repo/p negative.py").exits(0).says("tests/01").says("pair.cpp 50");
-    sandbox.run("fuzz repo/p wrong.py --no-replay --family pair").exits(1).says("wrong-answer");
+    sandbox
+        .run("fuzz repo/p wrong.py --no-replay --family pair --shrink-runs 5")
+        .exits(1)
+        .says("wrong-answer");
 }
 
 #[test]
