@@ -63,6 +63,7 @@ fn an_interactor_alone_is_a_judge() {
     sandbox
         .run("fuzz . --interactor judge.c --cases 50")
         .exits(0)
+        .says("judged by the interactor")
         .never_says("warning")
         .never_says("no answer");
 }

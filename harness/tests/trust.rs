@@ -38,6 +38,12 @@ fn a_description_that_refuses_a_sample_makes_the_run_inconclusive() {
 }
 
 #[test]
+fn a_test_of_the_samples_alone_says_when_there_is_none() {
+    let Some(sandbox) = folder() else { return };
+    sandbox.run("test . --no-replay").exits(2).says("no sample");
+}
+
+#[test]
 fn a_validator_filters_a_looser_description_and_its_refusals_are_counted() {
     let Some(sandbox) = folder() else { return };
     sandbox.write("sol.py", NEEDS_ASCENDING);

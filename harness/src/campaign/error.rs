@@ -22,6 +22,8 @@ pub(super) enum CampaignError {
     BadSeed(SeedError),
     #[error("shard {0} has none of so few cases")]
     EmptyShard(Shard),
+    #[error("the problem has no sample that can be judged; leave out --no-replay for its other tests")]
+    NoSample,
     #[error(
         "there is no saved case{} in {}; `banrye fuzz` and `banrye corpus add` save some",
         .max_size.map(|size| format!(" of a size up to {size}")).unwrap_or_default(),

@@ -72,6 +72,9 @@ impl Campaign<'_> {
         }
         let state = &self.recorder.state;
         if state.saved_cases + state.tests == 0 && state.damaged.is_empty() {
+            if !replay {
+                return Err(CampaignError::NoSample.into());
+            }
             let folders = self.targets.iter().map(|target| target.corpus.folder()).collect();
             return Err(CampaignError::NoSavedCase { folders, max_size }.into());
         }

@@ -33,7 +33,7 @@ fn problem(Loaded { problem, home }: &Loaded) -> String {
     }
     text += "  families:\n";
     for family in problem.all_families() {
-        text += &format!("    {:12}{}\n", family.name, family.about);
+        text += &format!("    {:11} {}\n", family.name, family.about);
     }
     text
 }
