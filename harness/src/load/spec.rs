@@ -57,7 +57,7 @@ pub(super) struct ProgramSpec {
     /// For a validator, a checker, an interactor, or the generator of one test.
     pub(super) arguments: Vec<String>,
     /// For a program of a Kattis package, which may be a folder.
-    pub(super) bundle: Option<Bundle>,
+    pub(super) bundle: Option<Box<Bundle>>,
     /// For a validator that refuses an input with any exit code but 42, even with 0.
     pub(super) accepts_only_with_42: bool,
 }

@@ -11,6 +11,7 @@ use super::cache::Cache;
 use crate::model::digest;
 use crate::model::error::{Result, cannot_read, cannot_write};
 use crate::model::limits::MB;
+use crate::os::files::{is_executable, make_executable};
 use crate::store::{self, read_at_most};
 
 /// A program has a handful of files. More is a folder that was named by mistake, or links in a circle.
@@ -19,14 +20,13 @@ const MOST_MB: u64 = 64;
 /// In the cache's entry, so that the cache's own files are not among the program's.
 const FOLDER: &str = "files";
 
-#[derive(PartialEq)]
 struct File {
     original: PathBuf,
     content: Vec<u8>,
 }
 
 /// By each file's path within the program.
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 pub(super) struct Snapshot(BTreeMap<PathBuf, File>);
 
 impl Snapshot {
@@ -119,8 +119,8 @@ impl Snapshot {
         for (name, file) in &self.0 {
             let copy = folder.join(name);
             store::write(&copy, &file.content)?;
-            if crate::os::files::is_executable(&file.original) {
-                crate::os::files::make_executable(&copy).map_err(|error| cannot_write(&copy, error))?;
+            if is_executable(&file.original) {
+                make_executable(&copy).map_err(|error| cannot_write(&copy, error))?;
             }
         }
         finish(&folder)?;

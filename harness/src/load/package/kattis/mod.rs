@@ -13,8 +13,9 @@ use self::data::Data;
 use self::settings::{Kind, Settings};
 use super::root::Root;
 use crate::load::builder::time_for_reference;
+use crate::load::files::inside;
 use crate::load::folder::name_of;
-use crate::load::spec::TestSource;
+use crate::load::spec::{ProgramSpec, TestSource};
 use crate::load::timing::TimeRule;
 use crate::load::{Home, Spec};
 use crate::model::digest;
@@ -71,7 +72,7 @@ impl Package<'_> {
 
     fn name_unused_parts(&mut self) {
         for (name, reason) in UNUSED_FOLDERS {
-            let folder = crate::load::files::inside(&self.root.folder, name);
+            let folder = inside(&self.root.folder, name);
             if folder.is_dir() {
                 self.leave_out(folder.display(), reason);
             }
@@ -84,7 +85,7 @@ impl Package<'_> {
         }
     }
 
-    fn time_rule(&mut self, data: &Data, solutions: Vec<crate::load::spec::ProgramSpec>) -> Option<TimeRule> {
+    fn time_rule(&mut self, data: &Data, solutions: Vec<ProgramSpec>) -> Option<TimeRule> {
         if self.settings.limits.time.is_some() {
             return None;
         }

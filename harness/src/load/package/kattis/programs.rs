@@ -55,7 +55,7 @@ impl Package<'_> {
 
     fn validator(&self, path: PathBuf, arguments: Vec<String>) -> ProgramSpec {
         let bundle = Bundle { may_have_scripts: true, ..self.bundle() };
-        ProgramSpec { arguments, bundle: Some(bundle), ..ProgramSpec::at(path) }
+        ProgramSpec { arguments, bundle: Some(Box::new(bundle)), ..ProgramSpec::at(path) }
     }
 
     /// Also says whether there is another, which cannot run.
@@ -109,6 +109,6 @@ impl Package<'_> {
 
 /// If neither program is installed, it is the one that is easier to get.
 fn checktestdata_language() -> &'static str {
-    const LANGUAGES: [&str; 2] = ["pyctd", "checktestdata"];
-    LANGUAGES.into_iter().find(|program| find_executable(program).is_some()).unwrap_or(LANGUAGES[0])
+    let has = |program: &str| find_executable(program).is_some();
+    if !has("pyctd") && has("checktestdata") { "ctd" } else { "pyctd" }
 }

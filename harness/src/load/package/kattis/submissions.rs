@@ -130,7 +130,7 @@ impl Package<'_> {
         Ok(Submissions {
             timed,
             all: found.into_iter().map(|found| found.solution).collect(),
-            setting: ProgramSpec { bundle: Some(bundle), ..ProgramSpec::default() },
+            setting: ProgramSpec { bundle: Some(Box::new(bundle)), ..ProgramSpec::default() },
         })
     }
 
@@ -183,7 +183,7 @@ impl Package<'_> {
         let declared = expectation.status();
         let program = ProgramSpec {
             language: language.and_then(our_language),
-            bundle: Some(bundle),
+            bundle: Some(Box::new(bundle)),
             ..ProgramSpec::at(path)
         };
         Ok(Submission {
