@@ -143,6 +143,21 @@ fn a_time_limit_is_derived_once_and_has_no_bonus() {
 }
 
 #[test]
+fn an_interactive_package_is_timed_and_judged_in_dialogues() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let settings = "validation: custom interactive\nlimits:\n  time_resolution: 70\n  time_multiplier: 1\n";
+    let interactor = "#!/usr/bin/env python3\nimport sys\nprint(open(sys.argv[1]).read(), end='', flush=True)\n\
+        sys.exit(42 if input() == open(sys.argv[2]).read().strip() else 43)\n";
+    let sandbox = with_only_python_3(package(settings));
+    sandbox.write("p/output_validators/talk.py", interactor).write("mine.py", "print('Twice 2')\n");
+    sandbox.run("test p --jobs 1").exits(0).says("states no time limit; it is 70").never_says("warning");
+    let finding = sandbox.run("test p mine.py --jobs 1 --json").exits(1).finding();
+    assert_eq!(finding["origin"], "p/data/secret/group/deep/big.in");
+}
+
+#[test]
 fn timing_can_be_interrupted() {
     if !have(&["python3"]) {
         return;

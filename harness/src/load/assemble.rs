@@ -47,6 +47,10 @@ pub(super) fn assemble(spec: Spec, request: Request, observer: &mut dyn Observer
     let provenance = if home.is_package { Provenance::Package } else { Provenance::User };
     let mut assembly = Assembly { problem, builder, provenance };
 
+    if let Some(program) = assembly.choose(Role::Interactor, spec.interactor)? {
+        let style = if overrides.interactor.is_some() { None } else { spec.checker_style };
+        interactor::add(&mut assembly.problem, &program, style, &mut assembly.builder)?;
+    }
     if let Some(rule) = spec.time_rule.filter(|_| request.needs_time_limit) {
         assembly.derive_time_limit(&rule, &mut home)?;
     }
@@ -63,10 +67,7 @@ pub(super) fn assemble(spec: Spec, request: Request, observer: &mut dyn Observer
     {
         assembly.follow_built_reference(&mut home, spec.checker_style)?;
     }
-    if let Some(program) = assembly.choose(Role::Interactor, spec.interactor)? {
-        let style = if overrides.interactor.is_some() { None } else { spec.checker_style };
-        interactor::add(&mut assembly.problem, &program, style, &mut assembly.builder)?;
-    }
+    interactor::drop_what_it_replaces(&mut assembly.problem, assembly.builder.observer);
     let validators = assembly.add_validators(spec.validators, spec.has_unusable_validator)?;
     let named_tests = overrides.tests.as_deref().map(samples::under).transpose()?;
     let mut own_tests = spec.tests;
@@ -120,7 +121,7 @@ impl Assembly<'_> {
 
     /// If nothing can be timed, the usual limit stays, with its bonus for the language.
     fn derive_time_limit(&mut self, rule: &TimeRule, home: &mut Home) -> Result<()> {
-        let Some(limit) = rule.limit(home.exact, &mut self.builder)? else { return Ok(()) };
+        let Some(limit) = rule.limit(&self.problem, home.exact, &mut self.builder)? else { return Ok(()) };
         self.problem.limits.time = limit;
         home.exact.time = Some(limit);
         self.builder.role_limits.entry(Role::Reference).or_default().time = time_for_reference(limit);

@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::spec::ProgramSpec;
 use crate::model::error::{Cause, Class, Result};
-use crate::model::event::Warning;
+use crate::model::event::{Observer, Warning};
 use crate::model::limits::MB;
 use crate::model::role::Role;
 use crate::problem::{CheckerStyle, Interactor, Problem};
@@ -43,16 +43,18 @@ pub(super) fn add(
 ) -> Result<()> {
     let recipe = Recipe { cold: true, ..builder.recipe(Role::Interactor) };
     let solver = program.build(recipe, builder.observer)?;
-    if style == Some(CheckerStyle::Kattis) && problem.checker.is_some() {
-        builder
-            .observer
-            .warn(&Warning::Unusable { part: "the checker".to_owned(), cause: NeedsNoChecker.into() });
-    }
     problem.interactor = Some(Interactor::new(solver, style, program.arguments.clone()));
+    Ok(())
+}
+
+pub(super) fn drop_what_it_replaces(problem: &mut Problem, observer: &mut dyn Observer) {
+    let Some(interactor) = &problem.interactor else { return };
+    if interactor.has_the_last_word() && problem.checker.take().is_some() {
+        observer.warn(&Warning::Unusable { part: "the checker".to_owned(), cause: NeedsNoChecker.into() });
+    }
     // A function cannot hold a dialogue, and the sanitized build would be run without one.
     problem.sanitized_reference = None;
     problem.references.retain(|reference| !reference.solver.is_function());
-    Ok(())
 }
 
 /// Called as a checker, an interactor hears nothing and rejects every solution.

@@ -16,6 +16,7 @@ use crate::model::role::Role;
 use crate::model::verdict::Verdict;
 use crate::model::{digest, show};
 use crate::os::files::stamp;
+use crate::problem::{Problem, Topic};
 use crate::run::{Mode, Solver, Worker};
 use crate::store::{MAX_CASE_BYTES, read_at_most};
 use crate::toolchain::{Languages, Memo, Recipe};
@@ -50,6 +51,8 @@ enum TimingError {
     Remembered(String),
     #[error("no accepted solution could be timed on a test; set it with --time-limit")]
     NothingIsTimed,
+    #[error("{0}")]
+    InDialogue(AnyError),
 }
 
 impl Cause for TimingError {
@@ -59,8 +62,13 @@ impl Cause for TimingError {
 }
 
 impl TimeRule {
-    /// `exact` has the problem's other limits.
-    pub(super) fn limit(&self, exact: Exact, builder: &mut Builder) -> Result<Option<Duration>> {
+    /// `exact` has the problem's other limits. The problem has its interactor by now, if it has one.
+    pub(super) fn limit(
+        &self,
+        problem: &Problem,
+        exact: Exact,
+        builder: &mut Builder,
+    ) -> Result<Option<Duration>> {
         let inputs = distinct(&self.inputs)?;
         let exact = Exact { time: Some(LONGEST_RUN), ..exact };
         let recipe = Recipe { exact, cold: true, ..builder.recipe(Role::Reference) };
@@ -68,7 +76,8 @@ impl TimeRule {
         let timings = match memo.get() {
             Some(timings) => timings,
             None => {
-                let timings = self.measure(&inputs.into_values().collect::<Vec<_>>(), &recipe, builder)?;
+                let timings =
+                    self.measure(problem, &inputs.into_values().collect::<Vec<_>>(), &recipe, builder)?;
                 memo.put(&timings)?;
                 timings
             }
@@ -108,7 +117,13 @@ impl TimeRule {
         Ok(key)
     }
 
-    fn measure(&self, inputs: &[&Path], recipe: &Recipe, builder: &mut Builder) -> Result<Timings> {
+    fn measure(
+        &self,
+        problem: &Problem,
+        inputs: &[&Path],
+        recipe: &Recipe,
+        builder: &mut Builder,
+    ) -> Result<Timings> {
         let mut timings = Timings::default();
         if inputs.is_empty() {
             return Ok(timings);
@@ -116,7 +131,7 @@ impl TimeRule {
         for (index, solution) in self.solutions.iter().enumerate() {
             let timed = solution.build(recipe.clone(), builder.observer).and_then(|solver| {
                 builder.observer.working(Activity::Timing { solution: &solver.name });
-                slowest_run(&solver, inputs)
+                slowest_run(problem, &solver, inputs)
             });
             match timed {
                 Ok(time) => drop(timings.times.insert(index, time)),
@@ -156,13 +171,13 @@ fn distinct(inputs: &[PathBuf]) -> Result<BTreeMap<String, &Path>> {
     Ok(digests.into_iter().zip(inputs.iter().map(PathBuf::as_path)).collect())
 }
 
-fn slowest_run(solver: &Solver, inputs: &[&Path]) -> Result<Duration> {
+fn slowest_run(problem: &Problem, solver: &Solver, inputs: &[&Path]) -> Result<Duration> {
     let next = AtomicUsize::new(0);
     let work = || -> Result<Duration> {
         let mut worker = Worker::default();
         let mut slowest = Duration::ZERO;
         while let Some(input) = inputs.get(next.fetch_add(1, Relaxed)) {
-            let timed = time_of(solver, &mut worker, input);
+            let timed = time_of(problem, solver, &mut worker, input);
             slowest = slowest.max(timed.inspect_err(|_| next.store(inputs.len(), Relaxed))?);
         }
         Ok(slowest)
@@ -178,9 +193,21 @@ fn slowest_run(solver: &Solver, inputs: &[&Path]) -> Result<Duration> {
     })
 }
 
-fn time_of(solver: &Solver, worker: &mut Worker, input: &Path) -> Result<Duration> {
+fn time_of(problem: &Problem, solver: &Solver, worker: &mut Worker, input: &Path) -> Result<Duration> {
     let text = read_at_most(input, MAX_CASE_BYTES)?;
-    let outcome = solver.run(worker, solver.job(&text, Mode::Cold))?;
+    let outcome = match problem.interactive() {
+        None => solver.run(worker, solver.job(&text, Mode::Cold))?,
+        Some(interactive) => {
+            let answer = read_at_most(&input.with_extension("ans"), MAX_CASE_BYTES).ok();
+            let topic = Topic { input: &text, answer: answer.as_deref() };
+            match interactive.run_reference(worker, solver, solver.limits, topic) {
+                Err(error) if error.class() == Class::Untrusted => {
+                    return Err(TimingError::InDialogue(error).into());
+                }
+                outcome => outcome?,
+            }
+        }
+    };
     match outcome.failure() {
         Some(failure) => Err(TimingError::Fails { verdict: failure.verdict, input: input.to_owned() }.into()),
         None => Ok(outcome.cpu),

@@ -62,7 +62,7 @@ impl Interactor {
     }
 
     /// Whether it is known to leave no output for a checker.
-    pub(super) fn has_the_last_word(&self) -> bool {
+    pub(crate) fn has_the_last_word(&self) -> bool {
         self.style.get() == Some(&CheckerStyle::Kattis)
     }
 

@@ -93,8 +93,7 @@ impl Package<'_> {
             TestSource::File(path) => Some(path.clone()),
             _ => None,
         });
-        // An interactive solution cannot be run on an input alone.
-        let inputs = if self.settings.kind == Kind::Interactive { Vec::new() } else { files.collect() };
+        let inputs = files.collect();
         Some(TimeRule { factor: self.settings.time_factor, step: self.settings.time_step, solutions, inputs })
     }
 
