@@ -75,7 +75,7 @@ struct Read {
         if (now.is_ending) return range.nearest(parse_integer(now.order.ending, value) ? value : 0);
         if (site.is_count && site.reads > 0 && is_short_of_room()) return range.nearest(1);
         if (linked() >= 0) range.high = range.nearest(linked());
-        if (given) {
+        if (given && !given->is_set) {
             const Range part = window(site.style, range);
             return dice.one_in(2) ? scattered(range, dice) : dice.between(part.low, part.high);
         }
@@ -148,7 +148,7 @@ inline Wide read_integer(Wide low, Wide high, const char *name, int line) {
 inline double read_decimal(double low, double high, int least_places, int most_places, const char *name, int line) {
     Read read(line, name, Kind::Decimal);
     if (must_draw()) {
-        const double given = read.is_given() ? std::atof(read.given->text.c_str()) : NAN;
+        const double given = read.is_given() && !read.given->text.empty() ? std::atof(read.given->text.c_str()) : NAN;
         if (given >= low && given <= high) {
             read.now.text += read.given->text;
         } else {

@@ -7,6 +7,7 @@ mod checker;
 mod derived;
 mod dialogues;
 mod dials;
+mod drawn;
 mod failure;
 mod generator;
 mod interactor;
@@ -25,6 +26,7 @@ pub(crate) use checker::{Checker, CheckerStyle, Mismatch, Rejection};
 pub(crate) use derived::Derived;
 pub(crate) use dialogues::Interactive;
 pub(crate) use dials::{Axis, Dial, Dials};
+pub(crate) use drawn::{Backwards, Choice, Key, ValueKind};
 pub(crate) use failure::{RoleFailure, RoleVaries};
 pub(crate) use generator::Generator;
 pub(crate) use interactor::{Interactor, Topic};
@@ -56,6 +58,8 @@ pub(crate) struct Problem {
     pub(crate) generators: Vec<Generator>,
     /// More sources of cases, beside the generators or the description.
     pub(crate) derived: Vec<Box<dyn Derived>>,
+    /// A validator that can take an input apart into its values.
+    pub(crate) backwards: Option<Arc<Backwards>>,
     /// All of them must accept an input.
     pub(crate) validators: Vec<Validator>,
     /// Whether it has another validator that cannot run. Then no input that banrye has edited is known to be valid.
@@ -145,6 +149,7 @@ impl Problem {
             inputs: None,
             generators: Vec::new(),
             derived: Vec::new(),
+            backwards: None,
             validators: Vec::new(),
             lacks_a_validator: false,
             tests: Vec::new(),

@@ -84,7 +84,7 @@ impl Shrinker<'_> {
     /// Says whether any pass helped. Each goes on from where it last did, so that none starts again for every step.
     fn run_passes(&mut self, effort: Effort) -> Result<bool> {
         let mut has_helped = false;
-        let mut passes = proposals::passes(self.judge, &self.best.input);
+        let mut passes = proposals::passes(self.pool, self.judge, &self.best.input)?;
         for place in 0..passes.len() {
             let mut from = 0;
             while let Some(pass) = passes.get(place)
@@ -96,13 +96,13 @@ impl Shrinker<'_> {
                 if effort == Effort::Escape {
                     self.while_gaining(&[Effort::Cut])?;
                 }
-                passes = proposals::passes(self.judge, &self.best.input);
+                passes = proposals::passes(self.pool, self.judge, &self.best.input)?;
             }
         }
         Ok(has_helped)
     }
 
-    /// Smaller cases from the user's own generators. They do not depend on the input, so once is enough.
+    /// Smaller cases from the user's own generators and from the validator. They do not depend on the input, so once is enough.
     fn regenerate(&mut self) -> Result<()> {
         let pass = Arc::new(proposals::regenerated(self.judge, self.origin));
         let mut from = 0;

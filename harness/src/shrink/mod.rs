@@ -4,7 +4,9 @@
 //! helps. `strategy` chooses the limits for that, by the verdict, and confirms the result.
 
 mod budget;
+mod choices;
 mod descent;
+mod elements;
 mod gate;
 mod proposals;
 #[cfg(test)]

@@ -4,20 +4,26 @@ use std::sync::Arc;
 
 use generator::{CaseSeed, Effort, Pass};
 
+use super::choices::{self, Edits};
 use crate::judge::{Judge, Origin};
 use crate::model::error::Result;
 use crate::model::mix::generator_seed;
-use crate::problem::Problem;
-use crate::run::{Mode, Worker};
+use crate::problem::{Backwards, Problem};
+use crate::run::{Mode, Pool, Worker};
 
 /// About a second of a warm generator.
 const REGENERATED_CASES: usize = 2000;
+/// A larger draw takes many runs of the validator.
+const MOST_DRAWN_SIZE: u64 = 12;
 
 pub(super) enum Proposals {
     Listed(Pass),
-    /// Cases of the user's generators, of sizes up to `size`.
+    /// Edits of the values that the validator reads.
+    Edited(Edits),
+    /// Cases of these families, of sizes up to `size`.
     Generated {
         problem: Arc<Problem>,
+        families: Vec<String>,
         size: u32,
     },
 }
@@ -26,6 +32,7 @@ impl Proposals {
     pub(super) fn effort(&self) -> Effort {
         match self {
             Self::Listed(pass) => pass.effort(),
+            Self::Edited(edits) => edits.effort,
             Self::Generated { .. } => Effort::Escape,
         }
     }
@@ -33,40 +40,51 @@ impl Proposals {
     pub(super) fn count(&self) -> usize {
         match self {
             Self::Listed(pass) => pass.count(),
-            Self::Generated { problem, .. } if problem.generators.is_empty() => 0,
+            Self::Edited(edits) => edits.count(),
+            Self::Generated { families, .. } if families.is_empty() => 0,
             Self::Generated { .. } => REGENERATED_CASES,
         }
     }
 
     pub(super) fn propose(&self, worker: &mut Worker, index: usize) -> Result<Option<Vec<u8>>> {
-        let (problem, size) = match self {
+        let (problem, families, size) = match self {
             Self::Listed(pass) => return Ok(pass.propose(index)),
-            Self::Generated { problem, size } => (problem, u64::from(*size)),
+            Self::Edited(edits) => return edits.propose(worker, index),
+            Self::Generated { problem, families, size } => (problem, families, u64::from(*size)),
         };
         // Sizes rise with the square of the index, so that most tries are small.
         let size = 1 + size * (index as u64).pow(2) / (REGENERATED_CASES as u64).pow(2);
-        let family = problem.generators[index % problem.generators.len()].name.clone();
-        problem
-            .generate(
-                worker,
-                &CaseSeed { family, size: size as u32, n: generator_seed(index as u64) },
-                Mode::Warm,
-            )
-            .map(Some)
+        let family = families[index % families.len()].clone();
+        let size = if family == Backwards::FAMILY { size.min(MOST_DRAWN_SIZE) } else { size };
+        let seed = CaseSeed { family, size: size as u32, n: generator_seed(index as u64) };
+        problem.try_generate(worker, &seed, Mode::Warm)
     }
 }
 
 /// Without a description or a validator no edit of an input is known to be valid, so there are none.
-pub(super) fn passes(judge: &Judge, input: &[u8]) -> Vec<Arc<Proposals>> {
-    if judge.problem.lacks_a_validator {
-        return Vec::new();
+pub(super) fn passes(pool: &mut Pool, judge: &Judge, input: &Arc<[u8]>) -> Result<Vec<Arc<Proposals>>> {
+    let problem = &judge.problem;
+    if problem.lacks_a_validator {
+        return Ok(Vec::new());
     }
-    let passes = match &judge.problem.inputs {
+    let listed = match &problem.inputs {
         Some(inputs) => inputs.passes(input),
-        None if !judge.problem.validators.is_empty() => generator::cuts(input),
+        None if !problem.validators.is_empty() => generator::cuts(input),
         None => Vec::new(),
     };
-    passes.into_iter().map(|pass| Arc::new(Proposals::Listed(pass))).collect()
+    let mut edited = Vec::new();
+    if let (Some(backwards), None) = (problem.backwards.clone(), &problem.inputs) {
+        let input = Arc::clone(input);
+        edited = pool.alone(move |worker| choices::passes(&backwards, worker, &input))?;
+    }
+    // Both lists go from coarse to fine, so they take turns.
+    let mut edited = edited.into_iter().map(Proposals::Edited);
+    let mut passes = Vec::new();
+    for pass in listed {
+        passes.extend(edited.next());
+        passes.push(Proposals::Listed(pass));
+    }
+    Ok(passes.into_iter().chain(edited).map(Arc::new).collect())
 }
 
 pub(super) fn every_smaller(judge: &Judge, input: &[u8]) -> Option<Proposals> {
@@ -75,5 +93,11 @@ pub(super) fn every_smaller(judge: &Judge, input: &[u8]) -> Option<Proposals> {
 
 pub(super) fn regenerated(judge: &Judge, origin: &Origin) -> Proposals {
     let size = origin.seed().map_or(judge.problem.sizing(None).max, |seed| seed.size);
-    Proposals::Generated { problem: Arc::clone(&judge.problem), size }
+    let problem = Arc::clone(&judge.problem);
+    let mut families: Vec<String> =
+        problem.generators.iter().map(|generator| generator.name.clone()).collect();
+    if problem.inputs.is_none() && problem.derived_with(Backwards::FAMILY).is_some() {
+        families.push(Backwards::FAMILY.to_owned());
+    }
+    Proposals::Generated { problem, families, size }
 }

@@ -29,8 +29,16 @@ const PLAIN_FORMS: &[&str] = &[
 ];
 
 /// The fields of a date, a time, a fraction or a command.
-const FIELDS: &[&str] =
-    &["[1-9]", "[1-9][0-9]?", "0[1-9]|1[0-2]", "[01][0-9]", "[0-5][0-9]", "20[0-2][0-9]", "[a-z]{1,4}", "[A-Z]"];
+const FIELDS: &[&str] = &[
+    "[1-9]",
+    "[1-9][0-9]?",
+    "0[1-9]|1[0-2]",
+    "[01][0-9]",
+    "[0-5][0-9]",
+    "20[0-2][0-9]",
+    "[a-z]{1,4}",
+    "[A-Z]",
+];
 
 #[derive(Default)]
 pub(super) struct Literals {
@@ -102,7 +110,8 @@ impl Literals {
             Some(word) if dice.one_in(4) => word.clone(),
             _ => some_of(&self.letters, dice).into_iter().collect(),
         };
-        let ranges = ["az", "AZ", "09", "19"].into_iter().filter(|ends| ends.chars().all(|end| letters.contains(end)));
+        let ranges =
+            ["az", "AZ", "09", "19"].into_iter().filter(|ends| ends.chars().all(|end| letters.contains(end)));
         let ranges: String = ranges.map(|ends| format!("{}-{}", &ends[..1], &ends[1..])).collect();
         format!("[{ranges}{}]", escaped(&letters))
     }
@@ -131,7 +140,8 @@ fn some_of<T: Clone>(all: &[T], dice: &mut Dice) -> Vec<T> {
 }
 
 fn escaped(text: &str) -> String {
-    let escape = |letter: char| if letter.is_alphanumeric() { letter.to_string() } else { format!("\\{letter}") };
+    let escape =
+        |letter: char| if letter.is_alphanumeric() { letter.to_string() } else { format!("\\{letter}") };
     text.chars().map(escape).collect()
 }
 

@@ -53,9 +53,15 @@ impl Backwards {
     pub(crate) const FAMILY: &str = "drawn";
 
     /// `identity` stands for the validator and the headers, and `source` is the validator's text.
-    pub(crate) fn study(solver: Arc<Solver>, arguments: Vec<String>, source: &str, identity: &str) -> Result<Self> {
+    pub(crate) fn study(
+        solver: Arc<Solver>,
+        arguments: Vec<String>,
+        source: &str,
+        identity: &str,
+    ) -> Result<Self> {
         let knowledge = study::study(&mut Runs::new(&solver, &arguments, &mut Worker::default()), source)?;
-        let identity = digest::of_parts([REVISION, identity].into_iter().chain(arguments.iter().map(String::as_str)));
+        let identity =
+            digest::of_parts([REVISION, identity].into_iter().chain(arguments.iter().map(String::as_str)));
         Ok(Self { solver, arguments, identity, knowledge })
     }
 
@@ -74,9 +80,13 @@ impl Backwards {
         if input.len() as u64 > MOST_BYTES {
             return Ok(Vec::new());
         }
-        let order = Order { input, most_choices: MOST_RECORDED_CHOICES, ..plain(Purpose::Record, MOST_BYTES) };
+        let order =
+            Order { input, most_choices: MOST_RECORDED_CHOICES, ..plain(Purpose::Record, MOST_BYTES) };
         let report = unless_too_slow(self.runs(worker).run(&order))?;
-        Ok(report.filter(|report| report.ending == Ending::Finished).map(|report| report.choices).unwrap_or_default())
+        Ok(report
+            .filter(|report| report.ending == Ending::Finished)
+            .map(|report| report.choices)
+            .unwrap_or_default())
     }
 
     /// The input that these values make, if they meet the conditions within about `most_bytes`.
@@ -93,7 +103,8 @@ impl Backwards {
         for (key, text) in values {
             given.entry(key).or_default().push(Some(text));
         }
-        let order = Order { given: Some(&given), ..plain(Purpose::Draw, most_bytes as u64 + ROOM_FOR_AN_EDIT) };
+        let order =
+            Order { given: Some(&given), ..plain(Purpose::Draw, most_bytes as u64 + ROOM_FOR_AN_EDIT) };
         let report = unless_too_slow(self.runs(worker).run(&order))?;
         Ok(report.filter(|report| report.ending == Ending::Finished).map(|report| report.text))
     }

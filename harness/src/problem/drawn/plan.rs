@@ -107,7 +107,8 @@ impl Knowledge {
             SiteOrder { style: style.clone(), cap, is_count: self.is_count(key) }
         };
         // A count of tests, and two counts in each.
-        let most_bytes = size.saturating_pow(3).saturating_mul(BYTES_OF_A_VALUE).clamp(LEAST_BYTES, MOST_BYTES);
+        let most_bytes =
+            size.saturating_pow(3).saturating_mul(BYTES_OF_A_VALUE).clamp(LEAST_BYTES, MOST_BYTES);
         let usual = Style { seed: plan.salt, ..Style::new(Shape::Uniform, Anchor::Zero, WHOLE_RANGE) };
         let usual = SiteOrder { style: usual, cap: Some(size), is_count: false };
         Order {

@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::order::{Order, Purpose};
 use super::report::{Ending, Report};
 use crate::model::error::{Cause, Class, Result};
-use crate::model::limits::{Limit, Limits};
-use crate::os::process::End;
+use crate::model::limits::Limits;
+use crate::os::process::{End, Limit};
 use crate::problem::checker::KATTIS_ACCEPTS;
 use crate::run::{Job, Mode, Solver, Worker};
 
@@ -43,10 +43,11 @@ impl<'a> Runs<'a> {
         let is_probe = order.purpose == Purpose::Probe;
         let usual = self.solver.limits;
         let limits = if is_probe { Limits { time: PROBE_TIME, ..usual } } else { usual };
-        let job = Job { input: &order.bytes(), arguments: self.arguments, limits, mode: Mode::WarmEvenIfFailing };
+        let job =
+            Job { input: &order.bytes(), arguments: self.arguments, limits, mode: Mode::WarmEvenIfFailing };
         let outcome = self.solver.run(self.worker, job)?;
         self.cpu += outcome.cpu;
-        if self.cpu > MOST_CPU || outcome.end == End::Over(Limit::Time) && !is_probe {
+        if self.cpu > MOST_CPU || matches!(outcome.end, End::Over(Limit::Time | Limit::Idle)) && !is_probe {
             return Err(TooSlow.into());
         }
         let Some(mut report) = Report::parse(&outcome.stdout) else { return Ok(None) };

@@ -131,14 +131,30 @@ impl Search<'_> {
         let mut plan = plan.clone();
         let is_too_long = report.ending == Ending::TooLong;
         let is_large = goal.size > REHEARSALS[0];
-        if is_too_long && !is_large && let Some(site) = looping_site(report) {
+        if is_too_long
+            && !is_large
+            && let Some(site) = looping_site(report)
+        {
             let endings = self.knowledge.literals.endings();
-            plan.open_loop = self.dice.pick(&endings).map(|ending| Loop { key: site.key, ending: ending.clone() });
+            plan.open_loop =
+                self.dice.pick(&endings).map(|ending| Loop { key: site.key, ending: ending.clone() });
             return plan;
         }
         let can_redraw = stage == Stage::Final && !report.choices.is_empty();
-        let redrawing = if !can_redraw { 0 } else if is_large { 1 } else { 4 };
-        let lowering = if is_too_long { 100 } else if is_large && stage == Stage::Final { 8 } else { 1 };
+        let redrawing = if !can_redraw {
+            0
+        } else if is_large {
+            1
+        } else {
+            4
+        };
+        let lowering = if is_too_long {
+            100
+        } else if is_large && stage == Stage::Final {
+            8
+        } else {
+            1
+        };
         let change = self.dice.weighted(&[
             (Change::Restyle, 10),
             (Change::Pair, 2),
@@ -175,8 +191,11 @@ impl Search<'_> {
     fn suspect(&mut self, report: &Report) -> Option<usize> {
         let mut places: Vec<usize> = (0..report.sites.len()).collect();
         places.sort_by_key(|&place| std::cmp::Reverse(report.sites[place].last_read));
-        let rank =
-            if self.dice.one_in(3) { self.dice.below(places.len()) } else { self.dice.mostly_low(places.len()) };
+        let rank = if self.dice.one_in(3) {
+            self.dice.below(places.len())
+        } else {
+            self.dice.mostly_low(places.len())
+        };
         places.get(rank).copied()
     }
 

@@ -76,7 +76,8 @@ impl Knowledge {
     }
 
     fn greatest_size(&self, site: &Site) -> i128 {
-        let is_linked = |recipe: &Plan| recipe.styles.get(&site.key).is_some_and(|style| style.link.is_some());
+        let is_linked =
+            |recipe: &Plan| recipe.styles.get(&site.key).is_some_and(|style| style.link.is_some());
         match site.kind {
             ValueKind::Integer if self.is_count(site.key) => site.high,
             ValueKind::Integer | ValueKind::Decimal => 1,
@@ -99,7 +100,8 @@ impl Base<'_> {
     fn order<'a>(&self, open_loop: Option<&'a Loop>) -> Order<'a> {
         let style = Style { seed: self.seed, ..Style::new(self.shape, Anchor::Zero, self.value) };
         let usual = SiteOrder { style, cap: Some(self.value), is_count: false };
-        let text = |style: &Style| SiteOrder { style: style.clone(), cap: Some(2 * PROBE_VALUE), is_count: false };
+        let text =
+            |style: &Style| SiteOrder { style: style.clone(), cap: Some(2 * PROBE_VALUE), is_count: false };
         Order {
             open_loop: open_loop.map(|open| (open, 2)),
             sites: self.texts.iter().map(|(&key, style)| (key, text(style))).collect(),
@@ -154,7 +156,9 @@ impl Study<'_, '_> {
                 continue;
             }
             let mut reports = Vec::new();
-            for rise in PROBE_RISES.into_iter().filter(|&rise| i128::from(rise) <= site.high - site.low.max(0)) {
+            for rise in
+                PROBE_RISES.into_iter().filter(|&rise| i128::from(rise) <= site.high - site.low.max(0))
+            {
                 let mut varied = order.clone();
                 let style = Style::new(Shape::Greatest, Anchor::Zero, rise);
                 varied.sites.insert(site.key, SiteOrder { style, cap: None, is_count: false });
@@ -177,7 +181,9 @@ impl Study<'_, '_> {
         let load = if stage == Stage::Final { Load::Free } else { Load::Heavy };
         let goal = Goal { size, load, caps_all };
         let mut search = Search { knowledge: &self.knowledge, dice: Dice::new(number) };
-        let Some(Found { mut plan, report }) = search.find(self.runs, goal, stage, None)? else { return Ok(()) };
+        let Some(Found { mut plan, report }) = search.find(self.runs, goal, stage, None)? else {
+            return Ok(());
+        };
         self.note_sites(&report);
         plan.given = Given::new();
         plan.styles.values_mut().for_each(|style| style.limit = None);
