@@ -48,14 +48,14 @@ const LESSONS: [(u32, Stage); 9] = [
 
 pub(super) fn study(runs: &mut Runs, source: &str) -> Result<Knowledge> {
     let knowledge = Knowledge { literals: Literals::of(source), ..Knowledge::default() };
-    let mut study = Study { runs, knowledge };
+    let mut study = Study { runs, knowledge, heeds_conditions: false };
     study.find_loops()?;
-    let texts = BTreeMap::new();
-    study.find_counts(&Base { shape: Shape::Greatest, value: PROBE_VALUE, seed: 0, texts: &texts })?;
-    study.find_counts(&Base { shape: Shape::Greatest, value: 1, seed: 0, texts: &texts })?;
+    let styles = BTreeMap::new();
+    study.find_counts(&Base { shape: Shape::Greatest, value: PROBE_VALUE, seed: 0, styles: &styles })?;
+    study.find_counts(&Base { shape: Shape::Greatest, value: 1, seed: 0, styles: &styles })?;
     // Other values take other branches.
     for seed in 1..=2 {
-        study.find_counts(&Base { shape: Shape::Uniform, value: 2 * PROBE_VALUE, seed, texts: &texts })?;
+        study.find_counts(&Base { shape: Shape::Uniform, value: 2 * PROBE_VALUE, seed, styles: &styles })?;
     }
     for (number, (size, stage)) in LESSONS.into_iter().enumerate() {
         if stage == Stage::Final || !study.knowledge.recipes.is_empty() {
@@ -93,18 +93,19 @@ struct Base<'a> {
     shape: Shape,
     value: u64,
     seed: u64,
-    texts: &'a BTreeMap<Key, Style>,
+    /// Of the sites that need a recipe's style.
+    styles: &'a BTreeMap<Key, Style>,
 }
 
 impl Base<'_> {
     fn order<'a>(&self, open_loop: Option<&'a Loop>) -> Order<'a> {
         let style = Style { seed: self.seed, ..Style::new(self.shape, Anchor::Zero, self.value) };
         let usual = SiteOrder { style, cap: Some(self.value), is_count: false };
-        let text =
+        let own =
             |style: &Style| SiteOrder { style: style.clone(), cap: Some(2 * PROBE_VALUE), is_count: false };
         Order {
             open_loop: open_loop.map(|open| (open, 2)),
-            sites: self.texts.iter().map(|(&key, style)| (key, text(style))).collect(),
+            sites: self.styles.iter().map(|(&key, style)| (key, own(style))).collect(),
             ..Order::new(Purpose::Probe, PROBE_BYTES, usual)
         }
     }
@@ -113,11 +114,15 @@ impl Base<'_> {
 struct Study<'a, 'b> {
     runs: &'a mut Runs<'b>,
     knowledge: Knowledge,
+    /// Once a probe has hung or crashed past a failed condition, the later ones stop there.
+    heeds_conditions: bool,
 }
 
 impl Study<'_, '_> {
     fn run(&mut self, order: &Order) -> Result<Option<Report>> {
-        let report = self.runs.run(order)?;
+        let purpose = if self.heeds_conditions { Purpose::Draw } else { order.purpose };
+        let report = self.runs.run(&Order { purpose, ..order.clone() })?;
+        self.heeds_conditions |= report.is_none();
         if let Some(report) = &report {
             self.note_sites(report);
         }
@@ -133,7 +138,7 @@ impl Study<'_, '_> {
     }
 
     fn find_loops(&mut self) -> Result<()> {
-        let base = Base { shape: Shape::Greatest, value: PROBE_VALUE, seed: 0, texts: &BTreeMap::new() };
+        let base = Base { shape: Shape::Greatest, value: PROBE_VALUE, seed: 0, styles: &BTreeMap::new() };
         let endless = self.run(&base.order(None))?.filter(|report| report.ending == Ending::TooLong);
         let Some(key) = endless.as_ref().and_then(looping_site).map(|site| site.key) else { return Ok(()) };
         for ending in self.knowledge.literals.endings().into_iter().take(MOST_ENDINGS) {
@@ -164,6 +169,9 @@ impl Study<'_, '_> {
                 varied.sites.insert(site.key, SiteOrder { style, cap: None, is_count: false });
                 reports.extend(self.run(&varied)?);
             }
+            if self.heeds_conditions {
+                reports.retain(|report| report.ending == Ending::Finished);
+            }
             match counted_sites(site, &reports) {
                 Some(counted) => drop(self.knowledge.counts.insert(site.key, counted)),
                 // A run that stopped early has not shown what the integer does.
@@ -190,17 +198,27 @@ impl Study<'_, '_> {
         if let Some(open) = plan.open_loop.as_ref().filter(|open| !self.knowledge.loops.contains(open)) {
             self.knowledge.loops.push(open.clone());
         }
-        let mut texts = BTreeMap::new();
+        let mut styles = BTreeMap::new();
+        if self.heeds_conditions {
+            let lists =
+                report.sites.iter().filter(|site| site.reads > 1 && !self.knowledge.is_count(site.key));
+            styles.extend(lists.filter_map(|site| Some((site.key, plan.styles.get(&site.key)?.clone()))));
+        }
         for site in report.sites.iter().filter(|site| site.kind == ValueKind::Text) {
             self.drop_needless_link(&mut plan, site.key, goal)?;
             let Some(style) = plan.styles.get(&site.key) else { continue };
             if let Some(link) = style.link {
                 self.knowledge.values.remove(&link);
             }
-            texts.insert(site.key, style.clone());
+            styles.insert(site.key, style.clone());
         }
-        self.find_counts(&Base { shape: Shape::Greatest, value: PROBE_VALUE, seed: number, texts: &texts })?;
-        self.find_counts(&Base { shape: Shape::Uniform, value: PROBE_VALUE, seed: number, texts: &texts })?;
+        self.find_counts(&Base {
+            shape: Shape::Greatest,
+            value: PROBE_VALUE,
+            seed: number,
+            styles: &styles,
+        })?;
+        self.find_counts(&Base { shape: Shape::Uniform, value: PROBE_VALUE, seed: number, styles: &styles })?;
         self.knowledge.recipes.push(plan);
         Ok(())
     }
@@ -225,7 +243,7 @@ impl Study<'_, '_> {
 
     /// The bound of one count may depend on another, so they are all tried at their greatest, for a few values.
     fn find_bounds(&mut self) -> Result<()> {
-        let base = Base { shape: Shape::Greatest, value: PROBE_VALUE, seed: 0, texts: &BTreeMap::new() };
+        let base = Base { shape: Shape::Greatest, value: PROBE_VALUE, seed: 0, styles: &BTreeMap::new() };
         let open_loop = self.knowledge.loops.first().cloned();
         let mut order = base.order(open_loop.as_ref());
         let style = Style::new(Shape::Greatest, Anchor::High, WHOLE_RANGE);
@@ -244,7 +262,15 @@ fn counted_sites(site: &Site, reports: &[Report]) -> Option<BTreeSet<Key>> {
     } else {
         rises >= 2 && falls == 0
     };
-    let (first, last) = reports.first().zip(reports.last()).filter(|_| is_count)?;
+    let (first, last) = reports.first().zip(reports.last())?;
+    // A number of vertices may count no read, and only bound the ends of the edges.
+    let has_risen = |list: &Site| first.site(list.key).is_some_and(|before| list.high > before.high);
+    let is_list = |list: &Site| list.kind == ValueKind::Integer && list.reads > 1;
+    let bounds_labels = (MOST_TYPES..=GREATEST_SIZE.into()).contains(&site.high)
+        && last.sites.iter().any(|list| is_list(list) && has_risen(list));
+    if !is_count && !bounds_labels {
+        return None;
+    }
     let has_grown = |site: &&Site| site.amount > first.site(site.key).map_or(0, |before| before.amount);
     Some(last.sites.iter().filter(has_grown).map(|site| site.key).collect())
 }
