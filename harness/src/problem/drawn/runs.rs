@@ -13,7 +13,7 @@ use crate::run::{Job, Mode, Solver, Worker};
 /// For all runs of one draw, or of the study of a validator. Counts of steps end nearly all of them long before.
 const MOST_CPU: Duration = Duration::from_secs(20);
 /// A probe is small, and may loop for ever since it ignores the validator's conditions.
-const PROBE_TIME: Duration = Duration::from_secs(2);
+const PROBE_TIME: Duration = Duration::from_millis(500);
 
 /// The clock may end the work, but must not change its result.
 #[derive(Debug, thiserror::Error)]
