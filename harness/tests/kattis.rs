@@ -152,7 +152,13 @@ fn an_interactive_package_is_timed_and_judged_in_dialogues() {
         sys.exit(42 if input() == open(sys.argv[2]).read().strip() else 43)\n";
     let sandbox = with_only_python_3(package(settings));
     sandbox.write("p/output_validators/talk.py", interactor).write("mine.py", "print('Twice 2')\n");
-    sandbox.run("test p --jobs 1").exits(0).says("states no time limit; it is 70").never_says("warning");
+    // The time is the solution's own, and no Python starts in none.
+    sandbox
+        .run("test p --jobs 1")
+        .exits(0)
+        .says("it is 70")
+        .never_says("takes 0.00 ms")
+        .never_says("warning");
     let finding = sandbox.run("test p mine.py --jobs 1 --json").exits(1).finding();
     assert_eq!(finding["origin"], "p/data/secret/group/deep/big.in");
 }

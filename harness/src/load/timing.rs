@@ -51,8 +51,6 @@ enum TimingError {
     Remembered(String),
     #[error("no accepted solution could be timed on a test; set it with --time-limit")]
     NothingIsTimed,
-    #[error("{0}")]
-    InDialogue(AnyError),
 }
 
 impl Cause for TimingError {
@@ -195,21 +193,22 @@ fn slowest_run(problem: &Problem, solver: &Solver, inputs: &[&Path]) -> Result<D
 
 fn time_of(problem: &Problem, solver: &Solver, worker: &mut Worker, input: &Path) -> Result<Duration> {
     let text = read_at_most(input, MAX_CASE_BYTES)?;
+    let fails = |verdict| AnyError::from(TimingError::Fails { verdict, input: input.to_owned() });
     let outcome = match problem.interactive() {
         None => solver.run(worker, solver.job(&text, Mode::Cold))?,
         Some(interactive) => {
             let answer = read_at_most(&input.with_extension("ans"), MAX_CASE_BYTES).ok();
             let topic = Topic { input: &text, answer: answer.as_deref() };
-            match interactive.run_reference(worker, solver, solver.limits, topic) {
-                Err(error) if error.class() == Class::Untrusted => {
-                    return Err(TimingError::InDialogue(error).into());
-                }
-                outcome => outcome?,
+            let (dialogue, rejection) =
+                interactive.examine(worker, solver, solver.limits, topic, &mut |_| Ok(None))?;
+            if rejection.is_some() {
+                return Err(fails(Verdict::WrongAnswer));
             }
+            dialogue.solver
         }
     };
     match outcome.failure() {
-        Some(failure) => Err(TimingError::Fails { verdict: failure.verdict, input: input.to_owned() }.into()),
+        Some(failure) => Err(fails(failure.verdict)),
         None => Ok(outcome.cpu),
     }
 }
