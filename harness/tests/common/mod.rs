@@ -2,6 +2,7 @@
 #![allow(dead_code, unreachable_pub)]
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -36,6 +37,20 @@ pub fn have(tools: &[&str]) -> bool {
     // Written directly, since the test runner hides what a passing test prints.
     std::io::stderr().write_all(format!("skipped: {test} needs {missing}\n").as_bytes()).unwrap();
     false
+}
+
+/// The PATH, with the system's Python first. The tests start Python thousands of times, and a version manager's shim
+/// and the hooks in a developer's own packages make each start several times slower.
+fn path_with_plain_python() -> OsString {
+    let system = Path::new("/usr/bin/python3");
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("plain-python");
+    if system.is_file() {
+        fs::create_dir_all(&folder).unwrap();
+        // Another test may have made the link.
+        let _ = std::os::unix::fs::symlink(system, folder.join("python3"));
+    }
+    let path = std::env::var_os("PATH").unwrap();
+    std::env::join_paths([folder].into_iter().chain(std::env::split_paths(&path))).unwrap()
 }
 
 /// Polls until the condition holds. The deadline is only there to end a broken test.
@@ -187,6 +202,7 @@ impl Sandbox {
         command.current_dir(self.path("")).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
             .env("BANRYE_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
+            .env("PATH", path_with_plain_python())
             .env("TMPDIR", self.tmp());
         command
             .env("XDG_CONFIG_HOME", self.path(".config"))
