@@ -34,8 +34,9 @@ fn run_page(name: &str) -> String {
     sandbox.copy_in(&project("examples"), "examples").copy_in(&project("corpus"), "corpus");
     write_stand_in_for_the_clone(&sandbox);
     let mut outputs = Vec::new();
-    for line in blocks(&page(name), "sh").concat().lines().map(|line| line.split(" #").next().unwrap().trim())
-    {
+    let script = blocks(&page(name), "sh").concat();
+    let commands = script.lines().map(|line| line.split(" #").next().unwrap().trim());
+    for line in commands.filter(|line| !line.is_empty()) {
         let Some(arguments) = line.strip_prefix("banrye ").or(line.strip_prefix("cargo run --release -- "))
         else {
             assert!(
