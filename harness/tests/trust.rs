@@ -54,7 +54,7 @@ fn a_validator_filters_a_looser_description_and_its_refusals_are_counted() {
     let refused = count("refused");
     assert!(refused > 20 && count("cases") > 20);
     assert_eq!(refused + count("cases"), 200);
-    ran.says(&format!("refused {refused}"));
+    ran.says(&format!("skipped {refused} seeds whose input the validator refused"));
 }
 
 #[test]
