@@ -19,7 +19,7 @@ use crate::os::process::{End, Server, ServerState, Usage};
 const MAX_INPUT_BYTES: usize = 32 << 10;
 /// One write to a pipe of at most this size arrives whole.
 const MAX_REQUEST_BYTES: usize = 4096;
-/// Each miss costs a wait and a restart, so after this many the runner no longer pays.
+/// Each miss costs a wait and a restart, so after this many the runner costs more than it saves.
 const MAX_MISSES_IN_A_ROW: u32 = 12;
 /// A JVM on a busy machine needs seconds.
 const START_UP_PATIENCE: Duration = Duration::from_secs(20);
