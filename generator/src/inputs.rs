@@ -1,6 +1,6 @@
 //! The one interface through which the harness sees a problem's inputs.
 
-use crate::{CaseSeed, SeedError};
+use crate::{CaseSeed, Clues, SeedError};
 
 /// The valid inputs of one problem.
 ///
@@ -42,6 +42,20 @@ pub trait Inputs: Send + Sync {
     fn exhaustive_count(&self, _size: u32) -> u64 {
         0
     }
+
+    /// A valid input that differs a little from this valid one, and whose size is at most `size`.
+    ///
+    /// `n` picks the change. There is nothing where that change does not apply.
+    fn vary(&self, _input: &[u8], _size: u32, _clues: &Clues, _n: u64) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// A valid input about halfway between two valid ones, and neither of them.
+    ///
+    /// Halving again and again leads to two inputs that differ by one in one value, if there is such a way.
+    fn between(&self, _a: &[u8], _b: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
 }
 
 /// A named way to generate inputs.
@@ -54,12 +68,24 @@ pub struct Family {
     pub about: String,
     /// How the family uses SIZE and N.
     pub kind: Kind,
+    /// The weakness that it is built against, if it is adversarial.
+    pub attack: Option<Attack>,
+}
+
+/// A known weakness of programs. It shows only on large inputs that are built against it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Attack {
+    /// What has the weakness, such as "a hash table with a fixed hash function".
+    pub target: &'static str,
+    /// What usually helps, as an order, such as "add a random offset to the keys".
+    pub mend: &'static str,
 }
 
 impl Family {
     /// A family with this name and description.
     pub fn new(name: &str, about: &str, kind: Kind) -> Self {
-        Self { name: name.to_owned(), about: about.to_owned(), kind }
+        Self { name: name.to_owned(), about: about.to_owned(), kind, attack: None }
     }
 }
 

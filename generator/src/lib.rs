@@ -13,6 +13,7 @@
 #![forbid(unsafe_code)]
 
 mod changes;
+mod clues;
 mod components;
 mod cuts;
 mod format;
@@ -26,10 +27,11 @@ mod swans;
 mod text;
 
 pub use changes::Changes;
+pub use clues::Clues;
 pub use cuts::cuts;
 pub use format::describe;
 pub use garden::garden;
-pub use inputs::{Effort, Family, InputError, Inputs, Kind, Measure, Pass, Sizing};
+pub use inputs::{Attack, Effort, Family, InputError, Inputs, Kind, Measure, Pass, Sizing};
 pub use seed::{CaseSeed, Load, SeedError};
 pub use swans::swans;
 pub use text::decode;
