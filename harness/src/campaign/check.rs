@@ -7,11 +7,12 @@ use std::time::Duration;
 use super::saved_case::OfAnotherProblem;
 use super::suspects::{KnownAnswer, Suspect};
 use super::{Entrant, SavedCase};
-use crate::judge::{Answers, Origin, Source, Target, Trial};
+use crate::judge::{Answers, Asking, Origin, Source, Target, Trial};
 use crate::model::error::{AnyError, CaseName, Cause, Class, Result};
 use crate::model::show;
 use crate::problem::{Problem, RoleFailure, Test, TestKind};
 use crate::run::{Mode, Worker};
+use crate::store::Record;
 
 /// A brute force is checked on a sample only where that costs little. A statement's samples are smaller.
 const CHECKED_SAMPLE_BYTES: usize = 16 << 10;
@@ -72,9 +73,24 @@ pub(super) struct Judgement {
     /// What is wrong with a saved case whose input could still be used.
     pub(super) flaw: Option<AnyError>,
     pub(super) is_renewed: bool,
+    /// Whether it has no answer, and the reference gave none.
+    pub(super) is_unanswered: bool,
     /// Each solution that ran, with its CPU time.
     pub(super) times: Vec<(Entrant, Duration)>,
     pub(super) suspects: Vec<Suspect>,
+}
+
+/// What a saved case's record says of how it is to be judged.
+#[derive(Clone, Copy, Default)]
+struct Needs {
+    no_answer: bool,
+    sanitizers: bool,
+}
+
+impl Needs {
+    fn of(record: &Record) -> Self {
+        Self { no_answer: record.no_answer, sanitizers: record.sanitize }
+    }
 }
 
 /// Whom to judge, and on which cases.
@@ -117,7 +133,8 @@ impl Check {
         let answer = case
             .answer_for(problem)
             .map(|answer| KnownAnswer { text: answer.into(), source: Source::Corpus });
-        let judgement = self.judge(worker, &case.input, answer)?;
+        let needs = case.record.as_ref().map(Needs::of).unwrap_or_default();
+        let judgement = self.judge(worker, &case.input, answer, needs)?;
         Ok(Checked::Judged(Judgement { flaw: case.flaw, is_renewed: case.is_renewed, ..judgement }))
     }
 
@@ -142,8 +159,8 @@ impl Check {
                 check_reference(problem, worker, &input, &answer.text)?;
             }
         }
-        let judgement = match self.judge(worker, &input, answer) {
-            Err(cause) if cause.cause::<RoleFailure>().is_some_and(RoleFailure::is_of_reference) => {
+        let judgement = match self.judge(worker, &input, answer, Needs::default()) {
+            Err(cause) if RoleFailure::is_of_reference(&cause) => {
                 return Ok(Checked::Unusable(cause));
             }
             judgement => judgement?,
@@ -158,15 +175,36 @@ impl Check {
         Ok(Checked::Judged(judgement))
     }
 
-    fn judge(&self, worker: &mut Worker, input: &[u8], answer: Option<KnownAnswer>) -> Result<Judgement> {
+    fn judge(
+        &self,
+        worker: &mut Worker,
+        input: &[u8],
+        answer: Option<KnownAnswer>,
+        needs: Needs,
+    ) -> Result<Judgement> {
         let mut judgement = Judgement::default();
         let mut answers = Answers::default();
         for &entrant in &self.entrants {
             let judge = entrant.judge(&self.targets);
-            let trial = Trial { saved: answer.as_ref().map(|answer| &*answer.text), ..judge.trial() };
-            let judged = judge.judge(worker, input, trial, &mut answers)?;
+            let saved = answer.as_ref().map(|answer| &*answer.text);
+            let asking = if needs.no_answer { Asking::BRIEFLY } else { Asking::Fully };
+            let mut judged =
+                judge.judge(worker, input, Trial { saved, asking, ..judge.trial() }, &mut answers)?;
             judgement.times.push((entrant, judged.cpu));
-            if let Some(failure) = judged.failure {
+            judgement.is_unanswered |= needs.no_answer && !judged.was_checked;
+            let mut failure = judged.failure.take();
+            if let Some(screening) = judge.screening.as_ref().filter(|_| failure.is_none()) {
+                if judged.was_checked {
+                    screening.note_rightly_answered(input);
+                }
+                if needs.sanitizers
+                    && let Some(sanitized) = judge.build_sanitized()?
+                {
+                    let trial = Trial { saved, asking, ..sanitized.trial() };
+                    failure = screening.judge_after(&judged, worker, input, trial, &mut answers)?;
+                }
+            }
+            if let Some(failure) = failure {
                 judgement.suspects.push(Suspect {
                     entrant,
                     input: input.into(),

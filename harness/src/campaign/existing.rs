@@ -30,11 +30,12 @@ struct Replay {
     /// Cases to tell the user of.
     of_another_problem: u64,
     renewed: u64,
+    unanswered: u64,
 }
 
 impl Replay {
     fn new(purpose: Purpose, max_size: Option<u32>) -> Self {
-        Self { purpose, max_size, found: Vec::new(), of_another_problem: 0, renewed: 0 }
+        Self { purpose, max_size, found: Vec::new(), of_another_problem: 0, renewed: 0, unanswered: 0 }
     }
 
     fn still_judges(&self, entrant: Entrant) -> bool {
@@ -152,7 +153,9 @@ impl Campaign<'_> {
             let mut record = case.record.unwrap_or_else(|| problem.plain_record());
             record.overrides.clone_from(&problem.replaced);
             record.reference_hash = problem.reference_hash().map(str::to_owned);
-            corpus.save(&case.input, problem.answer(worker, &case.input)?.as_deref(), &record)?;
+            let answer = problem.answer_if_it_can(worker, &case.input)?;
+            record.no_answer = answer.is_none() && !problem.references.is_empty();
+            corpus.save(&case.input, answer.as_deref(), &record)?;
             Ok(true)
         })
     }
@@ -178,6 +181,9 @@ impl Campaign<'_> {
             self.recorder
                 .observer
                 .note(Note::CasesOfAnotherProblem(std::mem::take(&mut replay.of_another_problem)));
+        }
+        if replay.unanswered > 0 {
+            self.recorder.observer.note(Note::CasesWithoutAnswers(std::mem::take(&mut replay.unanswered)));
         }
         if replay.renewed > 0 {
             self.recorder.observer.note(Note::AnswersRenewed(std::mem::take(&mut replay.renewed)));
@@ -218,6 +224,7 @@ impl Campaign<'_> {
                         Existing::Test(_) => recorder.state.tests += 1,
                         Existing::Saved(_) => recorder.state.saved_cases += 1,
                     }
+                    replay.unanswered += u64::from(judgement.is_unanswered);
                     replay.renewed += u64::from(judgement.is_renewed);
                     if let Some(flaw) = judgement.flaw.take() {
                         recorder.note_unusable(&cases[index], flaw);
@@ -246,10 +253,10 @@ impl Campaign<'_> {
             if !replay.wants(suspect.entrant, &suspect.failure.kind) {
                 continue;
             }
-            match self.confirm_suspect(suspect, &CaseName::File(case.name().to_owned())) {
-                Ok(Some(example)) => {
-                    verdicts.push((suspect.entrant, example.failure.verdict()));
-                    replay.found.push(self.found(suspect.entrant, case.origin(), example));
+            match self.confirm_suspect(suspect, &case.origin()) {
+                Ok(Some(confirmed)) => {
+                    verdicts.push((suspect.entrant, confirmed.example.failure.verdict()));
+                    replay.found.push(self.found(suspect.entrant, case.origin(), confirmed));
                 }
                 Ok(None) => {}
                 Err(flaw) if flaw.class() == Class::Untrusted && matches!(case, Existing::Saved(_)) => {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Campaign, Entrant};
-use crate::judge::{Confirmation, Counterexample, Origin, Prior};
+use crate::judge::{Build, Confirmation, Counterexample, Origin, Prior};
 use crate::model::error::Result;
 use crate::model::event::{Event, Note};
 use crate::model::finding::{Finding, Smallest};
@@ -16,6 +16,8 @@ pub(super) struct Found {
     pub(super) origin: Origin,
     pub(super) cells_before: u64,
     pub(super) example: Counterexample,
+    /// What it shrinks to, if that is known already.
+    pub(super) shrunk: Option<Shrunk>,
 }
 
 /// A failure that is among the findings, and waits to be shrunk.
@@ -43,7 +45,9 @@ impl Campaign<'_> {
             finding.path = Some(ticket.path.display().to_string());
             finding.pending = Some(ticket.name());
         }
-        self.recorder.observer.note(Note::Shrinking(&finding));
+        if found.shrunk.is_none() {
+            self.recorder.observer.note(Note::Shrinking(&finding));
+        }
         let findings = &mut self.recorder.state.findings;
         findings.push(finding);
         Held { found, place: findings.len() - 1, ticket }
@@ -59,9 +63,12 @@ impl Campaign<'_> {
         result
     }
 
-    pub(super) fn finish(&mut self, held: Held) -> Result<()> {
+    pub(super) fn finish(&mut self, mut held: Held) -> Result<()> {
+        if let Some(shrunk) = held.found.shrunk.take() {
+            return self.save(held, shrunk);
+        }
         let Found { entrant, origin, example, .. } = &held.found;
-        let judge = entrant.judge(&self.targets);
+        let judge = entrant.judge(&self.targets).of_build(example.failure.build);
         let shrunk = shrink::shrink(
             &mut self.pool,
             judge,
@@ -105,7 +112,9 @@ impl Campaign<'_> {
     ) -> Result<()> {
         let copy = self.recorder.run_folder().map(|run| run.corpus(&finding.problem));
         let mut record = Record::of(finding);
-        record.reference_hash = self.judge(entrant).problem.reference_hash().map(str::to_owned);
+        let problem = &self.judge(entrant).problem;
+        record.reference_hash = problem.reference_hash().map(str::to_owned);
+        record.no_answer = answer.is_none() && !problem.references.is_empty();
         let mut result = Ok(());
         for corpus in copy.iter().chain([&self.targets[entrant.target].corpus]) {
             match corpus.save(input, answer, &record) {
@@ -125,7 +134,12 @@ impl Campaign<'_> {
             };
             let ticket = self.pending(entrant.target).ticket(name);
             let input: Arc<[u8]> = store::read_at_most(&ticket.path, MAX_CASE_BYTES)?.into();
-            match self.confirm(entrant, &input, None, Prior::Expected(finding.verdict))? {
+            let build = if finding.sanitize { Build::Sanitized } else { Build::Plain };
+            if finding.sanitize {
+                self.build_sanitized(vec![entrant])?;
+            }
+            let judge = Arc::clone(self.judge(entrant).of_build(build));
+            match self.confirm(&judge, &input, None, Prior::Expected(finding.verdict))? {
                 Confirmation::Fails(failure) if failure.kind == finding.kind() => {
                     let example = Counterexample { input, failure: *failure };
                     let found = self.found(entrant, origin_of(&finding), example);
@@ -145,7 +159,7 @@ impl Campaign<'_> {
     fn store_unshrunk(&mut self, entrant: Entrant, finding: Finding, input: &Arc<[u8]>) -> Result<Finding> {
         let problem = Arc::clone(&self.judge(entrant).problem);
         let asked = Arc::clone(input);
-        let answer = self.pool.alone(move |worker| problem.answer(worker, &asked))?;
+        let answer = self.pool.alone(move |worker| problem.answer_if_it_can(worker, &asked))?;
         let mut finding =
             Finding { pending: None, name: store::case_name(input), cells: finding.cells_before, ..finding };
         self.store(entrant, &mut finding, input, answer.as_deref())?;

@@ -91,7 +91,10 @@ impl Merge<'_> {
         // A record that no merge wrote is the user's own, and stays.
         let replaceable =
             existing.as_ref().and_then(|case| case.record.clone()).filter(|record| record.merged);
-        let Some(least) = least_record(&copies, replaceable.clone()) else { return Ok(()) };
+        let Some(mut least) = least_record(&copies, replaceable.clone()) else { return Ok(()) };
+        let records = copies.iter().chain(&existing).filter_map(|copy| copy.record.as_ref());
+        least.sanitize = records.clone().any(|record| record.sanitize);
+        least.no_answer = answers.is_empty() && records.clone().any(|record| record.no_answer);
         self.into.save(input, answers.iter().min().copied(), &least)?;
         if replaceable.is_some_and(|record| record != least) {
             least.write_beside(&place)?;
@@ -111,5 +114,11 @@ fn least_record(copies: &[SavedCase], existing: Option<Record>) -> Option<Record
         record.merged = true;
         record
     });
-    brought.chain(existing).min_by_key(|record| (record.verdict.is_none(), format!("{record:?}")))
+    // The marks are those of all the copies together, so they take no part in the choice.
+    let unmarked = brought.chain(existing).map(|mut record| {
+        record.sanitize = false;
+        record.no_answer = false;
+        record
+    });
+    unmarked.min_by_key(|record| (record.verdict.is_none(), format!("{record:?}")))
 }

@@ -1,21 +1,24 @@
 //! One command's work from seed to saved finding. It owns the state, emits events and prints nothing.
 
 mod check;
+mod cost;
 mod error;
 mod existing;
 mod findings;
 mod groups;
 mod hangs;
 mod merge;
+mod pacing;
 mod plan;
 mod preflight;
+mod reach;
 mod record;
 mod recorder;
+mod sanitized;
 mod saved_case;
 mod schedule;
 mod search;
 mod settings;
-mod shares;
 mod state;
 mod suspects;
 mod throttle;
@@ -31,6 +34,7 @@ use generator::CaseSeed;
 pub(crate) use merge::{Merged, merge};
 pub(crate) use plan::{Ending, Plan, RunSeed};
 use recorder::Recorder;
+use sanitized::Confirmed;
 pub(crate) use saved_case::SavedCase;
 pub(crate) use schedule::resolve_seed;
 use state::{Entrant, Seed, Stage};
@@ -91,7 +95,6 @@ impl<'a> Campaign<'a> {
     pub(crate) fn fuzz(&mut self, plan: &Plan) -> Result<()> {
         let schedules = schedule::for_targets(&self.targets, plan)?;
         self.recorder.begin(plan, self.pool.jobs());
-        self.note_large_sizes(plan);
         let work = || -> Result<()> {
             self.continue_pending()?;
             self.replay_existing(plan)?;
@@ -110,8 +113,9 @@ impl<'a> Campaign<'a> {
         let input = self.generate(0, seed).map_err(on_seed)?;
         let origin = Origin::Generated { seed: seed.clone(), number: 1 };
         for entrant in Entrant::all_of(&self.targets, 0) {
+            let judge = Arc::clone(self.judge(entrant));
             if let Some(example) = self
-                .confirm_and_record(entrant, &input, None, Prior::Nothing, &CaseName::Seed(seed.clone()))
+                .confirm_and_record(&judge, &input, None, Prior::Nothing, &CaseName::Seed(seed.clone()))
                 .map_err(on_seed)?
             {
                 let found = self.found(entrant, origin.clone(), example);
@@ -139,8 +143,9 @@ impl<'a> Campaign<'a> {
             return Err(bad_content(file, objection));
         }
         let entrant = Entrant { target: 0, solution: 0 };
+        let judge = Arc::clone(self.judge(entrant));
         let confirmed =
-            self.confirm_and_record(entrant, &input, None, Prior::Nothing, &CaseName::File(file.to_owned()));
+            self.confirm_and_record(&judge, &input, None, Prior::Nothing, &CaseName::File(file.to_owned()));
         let Some(example) = confirmed.map_err(|error| error.showing_input(None))? else {
             self.recorder.state.saved_cases = 1;
             return Ok(());
@@ -171,14 +176,15 @@ impl<'a> Campaign<'a> {
         error.showing_input(kept_in)
     }
 
-    fn found(&self, entrant: Entrant, origin: Origin, example: Counterexample) -> Found {
+    fn found(&self, entrant: Entrant, origin: Origin, confirmed: impl Into<Confirmed>) -> Found {
+        let Confirmed { example, shrunk } = confirmed.into();
         let cells_before = self.judge(entrant).problem.cells(&example.input);
-        Found { entrant, origin, cells_before, example }
+        Found { entrant, origin, cells_before, example, shrunk }
     }
 
     fn describe(&self, found: &Found) -> Finding {
         self.recorder.wording.finding(
-            self.judge(found.entrant),
+            self.judge(found.entrant).of_build(found.example.failure.build),
             &found.origin,
             found.cells_before,
             &found.example,

@@ -6,13 +6,11 @@ use generator::CaseSeed;
 
 use super::{Campaign, Plan};
 use crate::model::error::Result;
-use crate::model::event::{Note, Warning};
+use crate::model::event::Warning;
 use crate::model::mix::generator_seed;
 use crate::problem::{Generator, Problem};
 use crate::run::{Mode, Worker};
 
-/// Beyond about this size, a quadratic reference takes longer than its limit.
-const LARGE_SIZE: u32 = 10_000;
 /// Large enough for inputs to vary, and small enough for any brute force.
 const TRIAL_SIZE: u32 = 10;
 /// Even a generator of one bit gives this many equal inputs only once in 256 times.
@@ -21,25 +19,15 @@ const REPEATS_OF_A_SEED: u32 = 2;
 const NONSENSE: &[u8] = b"no such answer\n";
 
 impl Campaign<'_> {
-    /// Said at the start, since the first large case keeps a brute force silent for its whole time limit.
-    pub(super) fn note_large_sizes(&mut self, plan: &Plan) {
-        for problem in self.targets.iter().map(|target| &target.problem) {
-            if plan.max_size.or(problem.max_size).is_none()
-                && let Some(reference) = problem.fastest_reference()
-                && !reference.is_function()
-                && let Some(full_size) = problem.full_size()
-                && full_size > LARGE_SIZE
-            {
-                self.recorder
-                    .observer
-                    .note(Note::SizesMayBeTooLarge { full_size, reference: &reference.name });
-            }
-        }
-    }
-
     pub(super) fn try_roles(&mut self, plan: &Plan) -> Result<()> {
         for target in Arc::clone(&self.targets).iter() {
             let problem = Arc::clone(&target.problem);
+            if let Some((max_size, full_size)) = problem.max_size.zip(problem.full_size())
+                && max_size < full_size
+                && plan.max_size.is_none()
+            {
+                self.recorder.warn_lastingly(&Warning::RestsOnMaxSize { max_size, full_size });
+            }
             let plan = plan.clone();
             for warning in self.pool.alone(move |worker| slips(&problem, &plan, worker))? {
                 self.recorder.warn_lastingly(&warning);
@@ -96,7 +84,10 @@ fn accepts_nonsense(problem: &Problem, worker: &mut Worker, size: u32) -> Result
     let Some(family) = problem.families().pop() else { return Ok(false) };
     let seed = CaseSeed { family: family.name, size, n: 1 };
     let Some(input) = problem.try_generate(worker, &seed, Mode::Cold)? else { return Ok(false) };
-    let answer = problem.answer(worker, &input).map_err(|error| error.on_input(&input).on_seed(&seed))?;
+    let answer = problem.answer_within(worker, &input, problem.limits.time)?;
+    if answer.is_none() && !problem.references.is_empty() {
+        return Ok(false);
+    }
     // A checker may well crash on nonsense.
     Ok(problem.mismatch(worker, &input, NONSENSE, answer.as_deref()).is_ok_and(|mismatch| mismatch.is_none()))
 }

@@ -36,6 +36,9 @@ impl State {
             family: family.name.clone(),
             cases: family.cases,
             largest: family.largest,
+            largest_checked: family.largest_checked,
+            largest_sanitized: family.largest_sanitized,
+            at_full_size: family.at_full_size,
             by_size: family.cases_by_size.clone(),
             slowest_by_cells: family.most_micros_by_cells.clone(),
         };
@@ -63,8 +66,12 @@ impl State {
             saved_cases: self.saved_cases,
             damaged: self.damaged.clone(),
             warnings: self.warnings.clone(),
+            mild_warnings: self.mild_warnings.clone(),
             unconfirmed: self.unconfirmed,
             cut_short: self.cut_short,
+            unchecked: self.unchecked,
+            sanitized: self.sanitized,
+            reference_failures: self.reference_failures.clone(),
             skipped: self.skipped.all(),
             refused: self.skipped.refused,
             beyond_reference: self.skipped.beyond_reference,
@@ -116,6 +123,9 @@ impl State {
                 name: row.family,
                 cases: row.cases,
                 largest: row.largest,
+                largest_checked: row.largest_checked,
+                largest_sanitized: row.largest_sanitized,
+                at_full_size: row.at_full_size,
                 cases_by_size: row.by_size,
                 most_micros_by_cells: row.slowest_by_cells,
             })
@@ -137,6 +147,9 @@ impl State {
             saved_cases: summary.saved_cases,
             unconfirmed: summary.unconfirmed,
             cut_short: summary.cut_short,
+            unchecked: summary.unchecked,
+            sanitized: summary.sanitized,
+            reference_failures: summary.reference_failures,
             skipped: Skipped {
                 unmet: summary.skipped - summary.refused - summary.beyond_reference - summary.passed_over,
                 refused: summary.refused,
@@ -154,6 +167,7 @@ impl State {
             findings: summary.findings,
             damaged: summary.damaged,
             warnings: summary.warnings,
+            mild_warnings: summary.mild_warnings,
         })
     }
 }

@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 use super::record::run_seed;
 use super::state::{Seed, Stage, State};
 use super::{CampaignError, Plan, RunSeed, Wording, settings};
-use crate::judge::Target;
+use crate::judge::{Judge, Target};
 use crate::model::error::{AnyError, CaseName, Result};
 use crate::model::event::{Damage, Event, Note, Observer, SearchStart, Warning};
 use crate::model::finding::Finding;
 use crate::model::shard::Shard;
 use crate::model::summary::Summary;
 use crate::model::verdict::Verdict;
+use crate::run::Report;
 use crate::store::{Journal, RunDifference, RunFolder, Settings};
 
 /// A kill loses at most this much work, which a continued run then does again.
@@ -132,8 +133,15 @@ impl<'a> Recorder<'a> {
         self.observer.warn(warning);
         let words = self.wording.warning(warning);
         if !self.state.warnings.contains(&words) {
+            self.state.mild_warnings.extend(warning.is_mild().then(|| words.clone()));
             self.state.warnings.push(words);
         }
+    }
+
+    /// For a warning that a continued run may outgrow.
+    pub(super) fn withdraw(&mut self, warning: &Warning) {
+        let words = self.wording.warning(warning);
+        self.state.warnings.retain(|known| *known != words);
     }
 
     pub(super) fn note_damage(&mut self, path: &Path, flaw: AnyError) {
@@ -143,7 +151,8 @@ impl<'a> Recorder<'a> {
     }
 
     pub(super) fn tell_of_fallbacks(&mut self) {
-        for target in self.targets.iter() {
+        for target in Arc::clone(&self.targets).iter() {
+            target.judges.iter().for_each(|judge| self.tell_of_screening(judge));
             let solutions = target.judges.iter().map(|judge| &judge.solution);
             for solver in solutions.chain(target.problem.roles().map(|(_, solver)| solver)) {
                 if let Some(reason) = solver.take_fallback() {
@@ -156,6 +165,16 @@ impl<'a> Recorder<'a> {
                         .warn(&Warning::Unusable { part: format!("the solution {}", lazy.name), cause });
                 }
             }
+        }
+    }
+
+    fn tell_of_screening(&mut self, Judge { solution, screening, .. }: &Judge) {
+        let Some(screening) = screening else { return };
+        if let Some(cause) = screening.take_failure() {
+            self.warn_lastingly(&Warning::NoSanitizers { solution: solution.name.clone(), cause });
+        }
+        for Report { place, message, .. } in screening.take_excused() {
+            self.warn_lastingly(&Warning::HarmlessReport { place, message });
         }
     }
 

@@ -76,6 +76,9 @@ impl SavedCase {
             Err(error) if is_foreign && error.class() == Class::Start => return Err(OfAnotherProblem.into()),
             case => case?,
         };
+        if case.has_no_answer() {
+            return Ok(case);
+        }
         if record.is_some_and(|record| record.is_outdated_by(&now)) {
             case.renew_answer(problem, worker)?;
         } else if problem.fastest_reference().is_some_and(|reference| reference.is_function()) {
@@ -141,6 +144,7 @@ impl SavedCase {
             if let Some(problem) = problem
                 && !problem.references.is_empty()
                 && case.flaw.is_none()
+                && !case.has_no_answer()
             {
                 case.answer.as_ref().ok_or(Flaw::NoAnswer)?;
                 case.check_answer(problem, worker)?;
@@ -152,6 +156,11 @@ impl SavedCase {
             Err(flaw) if !flaw.is_interrupt() => Ok(Some(flaw)),
             result => result,
         }
+    }
+
+    /// Whether its record says that the reference could not answer it, and nobody has added an answer since.
+    fn has_no_answer(&self) -> bool {
+        self.answer.is_none() && self.record.as_ref().is_some_and(|record| record.no_answer)
     }
 
     /// The saved answer, unless it is another reference's than the problem now has.

@@ -3,17 +3,19 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use generator::CaseSeed;
+use generator::{CaseSeed, Family};
 
+use super::cost::Lane;
 use super::findings::Held;
+use super::pacing::Pacing;
+use super::sanitized::Confirmed;
 use super::schedule::Schedule;
-use super::shares::Shares;
 use super::state::{SlowCase, State};
 use super::throttle::Throttle;
 use super::work::{JudgedCase, Skip, Work};
 use super::{Campaign, CampaignError, Ending, Entrant, Plan, Recorder};
-use crate::judge::{Counterexample, Origin};
-use crate::model::error::{CaseName, Result};
+use crate::judge::Origin;
+use crate::model::error::{AnyError, Result};
 use crate::model::event::{Event, SearchProgress, Warning};
 use crate::model::verdict::Verdict;
 use crate::problem::Unmet;
@@ -25,6 +27,13 @@ const TICK: Duration = Duration::from_millis(20);
 const LONGEST_TICK: Duration = Duration::from_secs(2);
 /// No run gets this far, and a shard's arithmetic cannot overflow below it.
 const ENDLESS_CASES: u64 = u64::MAX / 2;
+
+/// Sanitizers join after this many cases where there is no time budget, and else after this share of it, or this long.
+const SANITIZERS_AFTER_CASES: u64 = 160;
+const SANITIZERS_AFTER_DIVISOR: u32 = 8;
+const SANITIZERS_AFTER_TIME: Duration = Duration::from_secs(1);
+/// A run whose time ends with fewer answers compared than this has shown little.
+const FEW_CASES: u64 = 100;
 
 /// A search is hopeless once this many seeds have given nothing, and they are this many for each that gave a case.
 struct Hopeless {
@@ -49,10 +58,20 @@ struct Search<'a> {
     charged_until: Instant,
     /// The time searched since this process began.
     searched: Duration,
+    sanitizers: Sanitizers,
+    /// The solutions that have differed from a package's only reference under an attack, and nowhere else.
+    disputes: Vec<(Entrant, AnyError)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sanitizers {
+    /// Their builds take seconds, and most faults are found sooner than that without them.
+    Postponed,
+    Built,
 }
 
 enum Stop {
-    Budget,
+    Pause,
     Suspect(JudgedCase),
     Hung(Call),
 }
@@ -67,7 +86,22 @@ impl Search<'_> {
         state.cells += case.cells;
         state.peak_bytes = state.peak_bytes.max(case.peak_bytes);
         state.cut_short += u64::from(case.was_cut_short);
-        state.families[self.family_places[case.schedule][case.family]].add(case.size, case.cells, case.cpu);
+        state.unchecked += u64::from(!case.was_checked);
+        state.sanitized += u64::from(case.was_sanitized);
+        let family = &mut state.families[self.family_places[case.schedule][case.family]];
+        family.add(case.size, case.cells, case.cpu);
+        if case.was_checked {
+            family.largest_checked = family.largest_checked.max(case.size);
+        }
+        if case.was_sanitized {
+            family.largest_sanitized = family.largest_sanitized.max(case.size);
+        }
+        if let Some(count) = &mut family.at_full_size {
+            *count += u64::from(case.lane == Lane::Full);
+        }
+        if let Some(cause) = &case.reference_failure {
+            state.note_reference_failure(cause);
+        }
         if let Some(reference) = case.reference {
             state.checked[target][reference] += 1;
         }
@@ -139,6 +173,31 @@ impl Search<'_> {
         }
     }
 
+    /// Where the next stretch of cases ends.
+    fn pause(&self) -> u64 {
+        match (self.sanitizers, self.plan.time()) {
+            (Sanitizers::Postponed, None) => self.plan.shard.share_of(SANITIZERS_AFTER_CASES).min(self.total),
+            _ => self.total,
+        }
+    }
+
+    fn are_sanitizers_due(&self, state: &State) -> bool {
+        self.sanitizers == Sanitizers::Postponed
+            && match self.plan.time() {
+                Some(time) => state.searched >= SANITIZERS_AFTER_TIME.min(time / SANITIZERS_AFTER_DIVISOR),
+                None => state.position() >= self.pause(),
+            }
+    }
+
+    /// Those that are still judged, and that have a build with sanitizers.
+    fn screened(&self, state: &State) -> Vec<Entrant> {
+        let targets = &self.work.targets;
+        let entrants = (0..targets.len()).flat_map(|target| Entrant::all_of(targets, target));
+        let is_judged =
+            |&entrant: &Entrant| self.plan.ending == Ending::AtBudget || !state.groups.has_failed(entrant);
+        entrants.filter(|entrant| entrant.judge(targets).screening.is_some()).filter(is_judged).collect()
+    }
+
     /// The next case's number among all shards, from 1.
     fn next_number(&self, state: &State) -> u64 {
         self.plan.shard.case(state.position()) + 1
@@ -178,12 +237,17 @@ impl Campaign<'_> {
         if search.goes_on(&self.recorder.state) {
             self.try_roles(plan)?;
         }
+        self.recorder.withdraw(&Warning::FewCases(FEW_CASES));
         while search.goes_on(&self.recorder.state) {
+            if search.are_sanitizers_due(&self.recorder.state) {
+                self.build_sanitized(search.screened(&self.recorder.state))?;
+                search.sanitizers = Sanitizers::Built;
+            }
             search.charged_until = Instant::now();
             let stop = self.run_until_stop(&mut search);
             search.charge(&mut self.recorder.state, Duration::MAX);
             match stop? {
-                Stop::Budget => {}
+                Stop::Pause => {}
                 Stop::Suspect(case) => self.look_at(&mut search, &case)?,
                 Stop::Hung(call) => {
                     return self.end_on_hang_in_search(&call, search.next_number(&self.recorder.state));
@@ -192,6 +256,29 @@ impl Campaign<'_> {
         }
         if self.recorder.state.cases == 0 && self.recorder.state.skipped.all() > 0 {
             return self.do_without_a_search();
+        }
+        self.conclude(&search)
+    }
+
+    /// Says what a search without a finding does not show.
+    fn conclude(&mut self, search: &Search) -> Result<()> {
+        let state = &self.recorder.state;
+        if !state.findings.is_empty() {
+            return Ok(());
+        }
+        let compared = state.cases - state.unchecked;
+        if let Some(error) = search.work.pacing.sole_result().filter(|_| compared == 0) {
+            return Err(error);
+        }
+        if let Some((_, dispute)) =
+            search.disputes.first().filter(|_| search.plan.ending != Ending::WhenAllHaveFailed)
+        {
+            return Err(dispute.clone());
+        }
+        let has_references = self.targets.iter().any(|target| !target.problem.references.is_empty());
+        let was_held_back = !search.has_time(state) || state.unchecked > compared;
+        if was_held_back && (if has_references { compared } else { state.cases }) < FEW_CASES {
+            self.recorder.warn_lastingly(&Warning::FewCases(FEW_CASES));
         }
         Ok(())
     }
@@ -214,18 +301,26 @@ impl Campaign<'_> {
         }
         let state = &mut self.recorder.state;
         let places_of = |schedule: &Schedule| -> Vec<usize> {
-            schedule.families.iter().map(|family| state.family_place(schedule.target, &family.name)).collect()
+            let mut place_of = |(own, family): (usize, &Family)| {
+                let place = state.family_place(schedule.target, &family.name);
+                if schedule.has_full_size(own) && !self.targets[schedule.target].problem.has_known_costs() {
+                    state.families[place].at_full_size.get_or_insert(0);
+                }
+                place
+            };
+            schedule.families.iter().enumerate().map(&mut place_of).collect()
         };
         let family_places = schedules.iter().map(places_of).collect();
-        let shares_time = plan.time().is_some() && schedules.iter().any(Schedule::is_derived);
-        let shares = shares_time.then(|| Shares::new(schedules.len()));
+        let pacing = Pacing::new(&self.targets, &schedules, plan.time());
+        let has_screening =
+            self.targets.iter().flat_map(|target| &target.judges).any(|judge| judge.screening.is_some());
         let work = Work {
             targets: Arc::clone(&self.targets),
             schedules,
             shard: plan.shard,
             ending: plan.ending,
             throttle: Throttle::new(),
-            shares,
+            pacing,
         };
         Ok(Search {
             plan,
@@ -235,6 +330,8 @@ impl Campaign<'_> {
             jobs: self.pool.jobs() as u32,
             charged_until: Instant::now(),
             searched: Duration::ZERO,
+            sanitizers: if has_screening { Sanitizers::Postponed } else { Sanitizers::Built },
+            disputes: Vec::new(),
         })
     }
 
@@ -243,7 +340,7 @@ impl Campaign<'_> {
         let groups = self.recorder.state.groups.clone();
         let job = move |worker: &mut Worker, own: u64| work.run(worker, own, &groups);
         let mut stream =
-            self.pool.stream(self.recorder.state.position()..search.total, job, JudgedCase::is_suspect);
+            self.pool.stream(self.recorder.state.position()..search.pause(), job, JudgedCase::is_suspect);
         while let Some(step) = stream.next() {
             match step? {
                 Step::Done(_, case) if case.is_suspect() => return Ok(Stop::Suspect(case)),
@@ -253,34 +350,41 @@ impl Campaign<'_> {
             }
             if search.charged_until.elapsed() >= TICK {
                 search.tick(&mut self.recorder)?;
-                if !search.has_time(&self.recorder.state) {
+                let state = &self.recorder.state;
+                if !search.has_time(state) || search.are_sanitizers_due(state) {
                     stream.close();
                 }
             }
         }
-        Ok(Stop::Budget)
+        Ok(Stop::Pause)
     }
 
     /// The case is counted in the same journal entry that holds its findings, so a kill cannot part them.
     fn look_at(&mut self, search: &mut Search, case: &JudgedCase) -> Result<()> {
         let seed = search.work.seed(case);
         let number = search.next_number(&self.recorder.state);
-        let is_derived = search.work.schedules[case.schedule].is_derived();
-        let on_answer = case.suspects.iter().find(|suspect| suspect.failure.mismatch.is_some());
-        if let Some(suspect) = on_answer
-            && is_derived
-            && self.is_beyond_reference(suspect)?
-        {
-            self.recorder.state.skipped.beyond_reference += 1;
-            search.charge(&mut self.recorder.state, Duration::MAX);
-            return Ok(());
-        }
+        let origin = Origin::Generated { seed: seed.clone(), number };
+        let problem = Arc::clone(&self.targets[search.work.schedules[case.schedule].target].problem);
+        let shared_weakness = problem.attack_of(&seed.family).filter(|_| problem.reference_is_accepted);
         let mut confirmed = Vec::new();
         for suspect in &case.suspects {
-            let result = self.confirm_suspect(suspect, &CaseName::Seed(seed.clone()));
-            confirmed.extend(
-                result.map_err(|error| error.on_seed(&seed))?.map(|example| (suspect.entrant, example)),
-            );
+            let entrant = suspect.entrant;
+            let is_disputed = search.disputes.iter().any(|(known, _)| *known == entrant);
+            if shared_weakness.is_some() && is_disputed && suspect.failure.mismatch.is_some() {
+                continue;
+            }
+            let Some(found) = self.confirm_suspect(suspect, &origin).map_err(|error| error.on_seed(&seed))?
+            else {
+                continue;
+            };
+            match shared_weakness.and_then(|attack| self.judge(entrant).dispute(attack, &found.example)) {
+                Some(dispute) => {
+                    let dispute = dispute.on_seed(&seed);
+                    self.recorder.warn_lastingly(&Warning::Disputed(dispute.clone()));
+                    search.disputes.push((entrant, dispute));
+                }
+                None => confirmed.push((entrant, found)),
+            }
         }
         search.jobs = self.pool.jobs() as u32;
         search.count(&mut self.recorder.state, case)?;
@@ -301,14 +405,14 @@ impl Campaign<'_> {
         entrant: Entrant,
         seed: &CaseSeed,
         number: u64,
-        example: Counterexample,
+        confirmed: Confirmed,
     ) -> Option<Held> {
-        let group = self.recorder.state.groups.get_or_add(entrant, &example.failure.kind);
+        let group = self.recorder.state.groups.get_or_add(entrant, &confirmed.example.failure.kind);
         group.count += 1;
         if !group.wants(&seed.family) {
             return None;
         }
         group.families.push(seed.family.clone());
-        Some(self.hold(self.found(entrant, Origin::Generated { seed: seed.clone(), number }, example)))
+        Some(self.hold(self.found(entrant, Origin::Generated { seed: seed.clone(), number }, confirmed)))
     }
 }

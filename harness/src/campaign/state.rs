@@ -9,7 +9,7 @@ use super::groups::Groups;
 use crate::judge::{Judge, Target};
 use crate::model::error::AnyError;
 use crate::model::finding::Finding;
-use crate::model::summary::{Buckets, SLOWEST_KEPT};
+use crate::model::summary::{Buckets, REFERENCE_FAILURES_KEPT, SLOWEST_KEPT};
 
 /// One solution on one problem, by their places among the campaign's.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -68,6 +68,9 @@ pub(super) struct State {
     pub(super) saved_cases: u64,
     pub(super) unconfirmed: u64,
     pub(super) cut_short: u64,
+    pub(super) unchecked: u64,
+    pub(super) sanitized: u64,
+    pub(super) reference_failures: Vec<String>,
     pub(super) skipped: Skipped,
     pub(super) tests: u64,
     pub(super) elapsed: Duration,
@@ -83,6 +86,7 @@ pub(super) struct State {
     pub(super) findings: Vec<Finding>,
     pub(super) damaged: Vec<String>,
     pub(super) warnings: Vec<String>,
+    pub(super) mild_warnings: Vec<String>,
 }
 
 /// The seeds that gave no case to judge, by the reason.
@@ -106,6 +110,9 @@ pub(super) struct FamilyCount {
     pub(super) name: String,
     pub(super) cases: u64,
     pub(super) largest: u32,
+    pub(super) largest_checked: u32,
+    pub(super) largest_sanitized: u32,
+    pub(super) at_full_size: Option<u64>,
     pub(super) cases_by_size: Buckets,
     pub(super) most_micros_by_cells: Buckets,
 }
@@ -147,6 +154,13 @@ impl State {
             self.families.push(FamilyCount { target, name: name.to_owned(), ..FamilyCount::default() });
             self.families.len() - 1
         })
+    }
+
+    pub(super) fn note_reference_failure(&mut self, cause: &str) {
+        let known = &mut self.reference_failures;
+        if known.len() < REFERENCE_FAILURES_KEPT && known.iter().all(|other| other != cause) {
+            known.push(cause.to_owned());
+        }
     }
 
     /// `describe` is called only for a case that is among the slowest.

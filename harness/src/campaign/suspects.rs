@@ -3,13 +3,17 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::sanitized::Confirmed;
 use super::{Campaign, Entrant};
-use crate::judge::{Answers, Confirmation, Counterexample, Disagreement, Failure, Prior, Source};
+use crate::judge::{
+    Answers, Asking, Build, Confirmation, Counterexample, Disagreement, Failure, Judge, Origin, Prior,
+    Source, Trial,
+};
 use crate::model::error::{CaseName, Result};
 use crate::model::event::{Activity, Note, Warning};
 use crate::model::verdict::Verdict;
-use crate::problem::LazySolver;
-use crate::run::{Mode, Step, Worker};
+use crate::problem::Breakdown;
+use crate::run::{Step, Worker};
 
 /// Cases that disturb each other, as through a file with a fixed name, do so within this many runs.
 const RUNS_UNDER_LOAD: u64 = 600;
@@ -35,12 +39,20 @@ impl Campaign<'_> {
     pub(super) fn confirm_suspect(
         &mut self,
         suspect: &Suspect,
-        case: &CaseName,
-    ) -> Result<Option<Counterexample>> {
-        let seen = suspect.failure.clone();
-        let prior = if self.pool.jobs() == 1 { Prior::Alone(seen) } else { Prior::UnderLoad(seen) };
-        let result =
-            self.confirm_and_record(suspect.entrant, &suspect.input, suspect.answer.clone(), prior, case);
+        origin: &Origin,
+    ) -> Result<Option<Confirmed>> {
+        let case = &origin.case_name();
+        let result = match suspect.failure.build {
+            Build::Sanitized => self.examine_sanitized(suspect, origin, case),
+            Build::Plain => {
+                let seen = suspect.failure.clone();
+                let prior = if self.pool.jobs() == 1 { Prior::Alone(seen) } else { Prior::UnderLoad(seen) };
+                let judge = Arc::clone(self.judge(suspect.entrant));
+                let confirmed =
+                    self.confirm_and_record(&judge, &suspect.input, suspect.answer.clone(), prior, case);
+                confirmed.map(|example| example.map(Confirmed::from))
+            }
+        };
         // The peers are judged on this case too, and their disagreement becomes the finding.
         let has_peers = self.targets[suspect.entrant.target].judges.iter().any(|judge| judge.is_peer);
         if has_peers && result.as_ref().is_err_and(|error| error.cause::<Disagreement>().is_some()) {
@@ -59,7 +71,7 @@ impl Campaign<'_> {
 
     pub(super) fn confirm_and_record(
         &mut self,
-        entrant: Entrant,
+        judge: &Arc<Judge>,
         input: &Arc<[u8]>,
         answer: Option<KnownAnswer>,
         prior: Prior,
@@ -69,11 +81,9 @@ impl Campaign<'_> {
             Prior::UnderLoad(failure) => Some(failure.verdict()),
             _ => None,
         };
-        let failure = match self.confirm(entrant, input, answer, prior)? {
+        let failure = match self.confirm(judge, input, answer, prior)? {
             Confirmation::Fails(failure) => failure,
-            Confirmation::FailsUnlessDisturbed(failure)
-                if !self.is_disturbed_by_load(entrant, &failure)? =>
-            {
+            Confirmation::FailsUnlessDisturbed(failure) if !self.is_disturbed_by_load(judge, &failure)? => {
                 failure
             }
             Confirmation::FailsUnlessDisturbed(failure) => {
@@ -84,6 +94,12 @@ impl Campaign<'_> {
                 self.leave_unconfirmed(case, verdict);
                 return Ok(None);
             }
+            // One case cannot show that a crash comes from the reference's reach.
+            Confirmation::Unanswered(error) if Breakdown::of(&error).is_crash() => return Err(error),
+            Confirmation::Unanswered(cause) => {
+                self.recorder.warn_lastingly(&Warning::Unanswered { case: case.clone(), cause });
+                return Ok(None);
+            }
             Confirmation::Passes => return Ok(None),
         };
         Ok(Some(Counterexample { input: Arc::clone(input), failure: *failure }))
@@ -92,12 +108,12 @@ impl Campaign<'_> {
     /// Runs the solution alone, to see whether and how it really fails.
     pub(super) fn confirm(
         &mut self,
-        entrant: Entrant,
+        judge: &Arc<Judge>,
         input: &Arc<[u8]>,
         answer: Option<KnownAnswer>,
         prior: Prior,
     ) -> Result<Confirmation> {
-        let judge = Arc::clone(self.judge(entrant));
+        let judge = Arc::clone(judge);
         self.recorder.observer.working(Activity::RunningAlone { solution: &judge.solution.name });
         let input = Arc::clone(input);
         self.pool.alone(move |worker| {
@@ -111,13 +127,14 @@ impl Campaign<'_> {
     }
 
     /// Whether the inputs around a warm failure, which pass alone, fail again when they run side by side.
-    fn is_disturbed_by_load(&mut self, entrant: Entrant, failure: &Failure) -> Result<bool> {
+    fn is_disturbed_by_load(&mut self, judge: &Arc<Judge>, failure: &Failure) -> Result<bool> {
         let Some(warm_run) = &failure.warm_run else { return Ok(false) };
         let inputs = warm_run.recent_inputs();
-        let judge = Arc::clone(self.judge(entrant));
+        let judge = Arc::clone(judge);
         let fails = move |worker: &mut Worker, index: u64| {
             let input = &inputs[index as usize % inputs.len()];
-            Ok(judge.judge(worker, input, judge.trial(), &mut Answers::default())?.failure.is_some())
+            let trial = Trial { asking: Asking::BRIEFLY, ..judge.trial() };
+            Ok(judge.judge(worker, input, trial, &mut Answers::default())?.failure.is_some())
         };
         let start = Instant::now();
         for step in self.pool.stream(0..RUNS_UNDER_LOAD, fails, |&failed| failed) {
@@ -128,26 +145,6 @@ impl Campaign<'_> {
             }
         }
         Ok(false)
-    }
-
-    /// Whether a brute force gives out on an input without a sign, as by `int a[20]`. A sanitizer's report means
-    /// that only if there is none on a small case of the problem's own, since right programs overflow too.
-    pub(super) fn is_beyond_reference(&mut self, suspect: &Suspect) -> Result<bool> {
-        let problem = Arc::clone(&self.judge(suspect.entrant).problem);
-        let input = Arc::clone(&suspect.input);
-        self.pool.alone(move |worker| {
-            let Some(Ok(sanitized)) = problem.sanitized_reference.as_ref().map(LazySolver::get) else {
-                return Ok(false);
-            };
-            let crashes = |worker: &mut Worker, input: &[u8]| -> Result<bool> {
-                Ok(sanitized.run(worker, sanitized.job(input, Mode::Cold))?.crash().is_some())
-            };
-            let is_usual = match problem.small_input(worker)? {
-                Some(small) => crashes(worker, &small)?,
-                None => false,
-            };
-            Ok(!is_usual && crashes(worker, &input)?)
-        })
     }
 
     fn leave_unconfirmed(&mut self, case: &CaseName, verdict: Verdict) {

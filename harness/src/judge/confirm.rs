@@ -7,9 +7,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::repeats::{TO_CALL_PASSED, TO_CALL_STEADY, TO_COUNT_FLAKES, TO_REPRODUCE};
-use super::{Answers, Failure, Flakiness, Judge, Source, Trial, clock};
+use super::{Answers, Asking, Failure, Flakiness, Judge, Source, Trial, clock};
 use crate::model::comparison::words;
-use crate::model::error::Result;
+use crate::model::error::{AnyError, Result};
 use crate::model::verdict::Verdict;
 use crate::run::{Mode, Outcome, WarmRun, Worker};
 
@@ -39,6 +39,14 @@ impl Prior {
             _ => self.failure().map(Failure::verdict),
         }
     }
+
+    /// A reference is waited for only where the verdict may rest on it.
+    fn asking(&self) -> Asking {
+        let needs_no_answer =
+            self.verdict().is_some_and(|verdict| verdict.is_limit() || verdict == Verdict::RuntimeError)
+                || self.failure().is_some_and(|failure| failure.expected.is_none());
+        if needs_no_answer { Asking::BRIEFLY } else { Asking::PATIENTLY }
+    }
 }
 
 #[derive(Debug)]
@@ -48,6 +56,8 @@ pub(crate) enum Confirmation {
     FailsUnlessDisturbed(Box<Failure>),
     /// It failed, and nothing shows that the solution is to blame.
     Unconfirmed(Verdict),
+    /// No verdict can be had, since the reference gave out. This is its failure.
+    Unanswered(AnyError),
     /// It never failed, or only through its warm runner's fault.
     Passes,
 }
@@ -134,7 +144,8 @@ impl Judge {
     ) -> Result<Confirmation> {
         let (saved, source) =
             known.map_or((None, Source::Reference), |(answer, source)| (Some(answer), source));
-        let trial = Trial { mode: Mode::Cold, saved, ..self.trial() };
+        let asking = if self.problem.reference_is_accepted { Asking::PATIENTLY } else { prior.asking() };
+        let trial = Trial { mode: Mode::Cold, saved, asking, ..self.trial() };
         let mut inquiry = Inquiry {
             judge: self,
             input,
@@ -153,6 +164,13 @@ impl Inquiry<'_> {
         self.repeat(worker)?;
         self.repeat_in_other_seconds(worker)?;
         let failure = self.tally.failure();
+        if let Some(gave_out) = self.answers.gave_out.clone()
+            && failure.is_none()
+            && self.trial.asking == Asking::PATIENTLY
+            && self.prior.failure().is_none_or(|seen| seen.mismatch.is_some())
+        {
+            return Ok(Confirmation::Unanswered(gave_out.on_input(self.input)));
+        }
         let seen: Vec<&Failure> = self.prior.failure().into_iter().chain(&failure).collect();
         self.judge.require_steady_roles(worker, self.input, &seen, self.trial.saved)?;
         let mut confirmation = match failure {

@@ -1,8 +1,7 @@
 //! The verdict on an interactive problem, and what must hold before it accuses the solution.
 
 use super::roles::repeat;
-use super::trial::Judged;
-use super::{Answers, Failure, Judge, Trial};
+use super::{Answers, Failure, Judge, Judged, Trial};
 use crate::model::error::Result;
 use crate::model::verdict::Verdict;
 use crate::problem::{Interactive, Mismatch, RoleVaries, Topic};
@@ -48,7 +47,7 @@ impl Judge {
             }));
         }
         let reference = place.filter(|&place| answers.get(place).is_some());
-        Ok(Judged { failure, reference, cpu, peak_bytes })
+        Ok(Judged { failure, reference, was_checked: true, cpu, peak_bytes })
     }
 
     /// The reference must be accepted every time, and words that were rejected must never be.

@@ -5,14 +5,18 @@ use std::sync::Arc;
 
 use generator::CaseSeed;
 
+use crate::model::error::CaseName;
 use crate::model::verdict::{FailureKind, Verdict};
 use crate::problem::Mismatch;
-use crate::run::{Outcome, WarmRun};
+use crate::run::{Outcome, Report, WarmRun};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Failure {
     pub(crate) kind: FailureKind,
     pub(crate) outcome: Outcome,
+    pub(crate) build: Build,
+    /// For a `runtime-error` that only a sanitizer sees.
+    pub(crate) report: Option<Report>,
     pub(crate) expected: Option<Vec<u8>>,
     /// Whether a test or a second solver gives `expected` too.
     pub(crate) is_answer_confirmed: bool,
@@ -28,6 +32,14 @@ pub(crate) struct Failure {
     pub(crate) warm_run: Option<Arc<WarmRun>>,
 }
 
+/// Which build of a solution failed.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Build {
+    /// The one that the user asked for.
+    Plain,
+    Sanitized,
+}
+
 /// How many runs on one input failed.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Flakiness {
@@ -41,6 +53,8 @@ impl Failure {
         Self {
             kind,
             outcome,
+            build: Build::Plain,
+            report: None,
             expected: None,
             is_answer_confirmed: false,
             mismatch: None,
@@ -81,6 +95,13 @@ pub(crate) enum Origin {
 }
 
 impl Origin {
+    pub(crate) fn case_name(&self) -> CaseName {
+        match self {
+            Self::Generated { seed, .. } => CaseName::Seed(seed.clone()),
+            Self::File(path) | Self::Test(path) => CaseName::File(path.clone()),
+        }
+    }
+
     pub(crate) fn seed(&self) -> Option<&CaseSeed> {
         match self {
             Self::Generated { seed, .. } => Some(seed),

@@ -1,8 +1,8 @@
 //! Guesses at the cause of a failure, where it is probably not in the algorithm.
 
-use generator::{Effort, Inputs, Pass};
+use generator::{Attack, Effort, Inputs, Pass};
 
-use super::{Failure, Judge, Origin};
+use super::{Build, Failure, Judge, Origin};
 use crate::model::comparison::{Comparison, differ_only_in_rounding, words};
 use crate::model::verdict::Verdict;
 use crate::os::process::{End, Limit, Signal};
@@ -10,6 +10,8 @@ use crate::run::{Outcome, Program, SourceFacts};
 
 /// A time limit on an input this small is an endless loop, which no faster interpreter mends.
 const ENDLESS_UP_TO_CELLS: u64 = 100;
+/// The shortest attack that works is a Thue-Morse word of 128 letters, against a hash of 32 bits.
+const ADVERSARIAL_FROM_BYTES: usize = 128;
 /// No larger input is the simplest there is, so none is worth the search for a simpler one.
 const SIMPLEST_UP_TO_CELLS: u64 = 16;
 /// A crash with this much of the stack's size in memory has probably filled it.
@@ -32,6 +34,10 @@ pub(crate) enum Hint {
     FailsOnSimplest(Verdict),
     TryPypy,
     OnlyValidatorVouches,
+    OnlyUnderSanitizers,
+    UnsetMemory,
+    NoAnswer(String),
+    Adversarial(Attack),
     ReferenceIsWrong,
     ReferenceMayBeWrong(String),
 }
@@ -47,6 +53,28 @@ pub(crate) enum Leniency {
 impl Judge {
     /// The most likely first.
     pub(crate) fn hints(&self, origin: &Origin, input: &[u8], failure: &Failure) -> Vec<Hint> {
+        let mut hints = match failure.build {
+            Build::Plain => self.likely_causes(input, failure),
+            Build::Sanitized if failure.report.is_some() => vec![Hint::OnlyUnderSanitizers],
+            Build::Sanitized => vec![Hint::UnsetMemory],
+        };
+        if let Some(reference) = self.problem.fastest_reference()
+            && self.problem.reference_may_give_out()
+            && failure.expected.is_none()
+        {
+            hints.push(Hint::NoAnswer(reference.name.clone()));
+        }
+        if let Some(seed) = origin.seed() {
+            // What fails when it is small owes nothing to the attack.
+            if input.len() >= ADVERSARIAL_FROM_BYTES {
+                hints.extend(self.problem.attack_of(&seed.family).map(Hint::Adversarial));
+            }
+            hints.extend(self.problem.derived_with(&seed.family).map(|_| Hint::OnlyValidatorVouches));
+        }
+        hints
+    }
+
+    fn likely_causes(&self, input: &[u8], failure: &Failure) -> Vec<Hint> {
         let outcome = &failure.outcome;
         let program = self.solution.as_program();
         let source = program.and_then(|program| program.source.as_ref());
@@ -89,9 +117,6 @@ impl Judge {
             && !failure.is_answer_confirmed
         {
             hints.extend(self.about_the_reference(input, expected, &outcome.stdout));
-        }
-        if origin.seed().is_some_and(|seed| self.problem.derived_with(&seed.family).is_some()) {
-            hints.push(Hint::OnlyValidatorVouches);
         }
         hints
     }

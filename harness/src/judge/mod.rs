@@ -5,10 +5,12 @@ mod clock;
 mod confirm;
 mod dialogue;
 mod failure;
+mod hearing;
 mod hints;
 mod opinions;
 mod repeats;
 mod roles;
+mod screening;
 #[cfg(test)]
 pub(crate) mod testing;
 mod trial;
@@ -19,10 +21,12 @@ use std::sync::atomic::AtomicBool;
 
 pub(crate) use answers::Answers;
 pub(crate) use confirm::{Confirmation, Prior};
-pub(crate) use failure::{Counterexample, Failure, Flakiness, Origin};
+pub(crate) use failure::{Build, Counterexample, Failure, Flakiness, Origin};
 pub(crate) use hints::{Hint, Leniency};
 pub(crate) use opinions::Disagreement;
-pub(crate) use trial::Trial;
+use screening::Checks;
+pub(crate) use screening::Screening;
+pub(crate) use trial::{Asking, Judged, Trial};
 pub(crate) use verify::{RENEW_ANSWER, Source};
 
 use crate::model::verdict::Status;
@@ -42,19 +46,20 @@ pub(crate) struct Entry {
     pub(crate) solution: Arc<Solver>,
     pub(crate) declared: Option<Status>,
     pub(crate) is_peer: bool,
+    pub(crate) screening: Option<Screening>,
 }
 
 impl From<Arc<Solver>> for Entry {
     fn from(solution: Arc<Solver>) -> Self {
-        Self { solution, declared: None, is_peer: false }
+        Self { solution, declared: None, is_peer: false, screening: None }
     }
 }
 
 impl Target {
     pub(crate) fn new(problem: Problem, entries: Vec<Entry>, corpus: Corpus) -> Self {
         let problem = Arc::new(problem);
-        let judge = |Entry { solution, declared, is_peer }: Entry| {
-            Arc::new(Judge { declared, is_peer, ..Judge::new(Arc::clone(&problem), solution) })
+        let judge = |Entry { solution, declared, is_peer, screening }: Entry| {
+            Arc::new(Judge { declared, is_peer, screening, ..Judge::new(Arc::clone(&problem), solution) })
         };
         Self { judges: entries.into_iter().map(judge).collect(), problem, corpus }
     }
@@ -67,6 +72,10 @@ pub(crate) struct Judge {
     pub(crate) declared: Option<Status>,
     /// Whether it is trusted as much as the reference, so that where they differ neither is called wrong.
     pub(crate) is_peer: bool,
+    /// Missing where the solution has no build with sanitizers, or is one.
+    pub(crate) screening: Option<Screening>,
+    /// Only where the solution is the build that a screening runs.
+    checks: Option<Arc<Checks>>,
     /// The solution's place among the problem's references, if it is one of several.
     own_place: Option<usize>,
     /// Whether the solution has been seen to fail alike in several seconds.
@@ -90,8 +99,18 @@ impl Judge {
             solution,
             declared: None,
             is_peer: false,
+            screening: None,
+            checks: None,
             own_place,
             ignores_the_clock: AtomicBool::new(false),
+        }
+    }
+
+    /// The judge of one of this solution's builds. It is the plain one's until the other has been built.
+    pub(crate) fn of_build(self: &Arc<Self>, build: Build) -> &Arc<Self> {
+        match build {
+            Build::Plain => self,
+            Build::Sanitized => self.screening.as_ref().and_then(Screening::judge).unwrap_or(self),
         }
     }
 

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use super::{Failure, Judge};
-use crate::model::error::{Cause, Class, Result};
+use generator::Attack;
+
+use super::{Build, Counterexample, Failure, Judge};
+use crate::model::error::{AnyError, Cause, Class, Result};
 use crate::model::show;
 use crate::model::verdict::Verdict;
 use crate::run::{Job, Mode, Worker};
@@ -38,7 +40,38 @@ impl Cause for Disagreement {
     }
 }
 
+/// A package's only reference may share the weakness that a family attacks.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "disagreement: {solution} and {reference} differ only on an input that is built against {target}. Either may \
+     have that weakness, so nobody is accused; --ref makes one solution the authority"
+)]
+struct Dispute {
+    solution: String,
+    reference: String,
+    target: &'static str,
+}
+
+impl Cause for Dispute {
+    fn class(&self) -> Class {
+        Class::Untrusted
+    }
+}
+
 impl Judge {
+    /// For a failure under an attack: why it accuses nobody, if it rests on the reference's word alone.
+    pub(crate) fn dispute(
+        &self,
+        attack: Attack,
+        Counterexample { input, failure }: &Counterexample,
+    ) -> Option<AnyError> {
+        let is_wrong_answer = failure.verdict() == Verdict::WrongAnswer && failure.build == Build::Plain;
+        let reference = self.problem.fastest_reference()?.name.clone();
+        let dispute = Dispute { solution: self.solution.name.clone(), reference, target: attack.target };
+        let rests_on_one_word = failure.expected.is_some() && !failure.is_answer_confirmed;
+        (is_wrong_answer && rests_on_one_word).then(|| AnyError::from(dispute).on_input(input))
+    }
+
     /// Notes in the failure who confirms its expected answer, or else who gives which.
     pub(super) fn ask_second_opinions(
         &self,

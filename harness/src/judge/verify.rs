@@ -2,7 +2,7 @@
 
 use generator::CaseSeed;
 
-use super::{Answers, Failure, Judge, MOST_TRUSTED};
+use super::{Answers, Asking, Failure, Judge, MOST_TRUSTED};
 use crate::model::comparison::words;
 use crate::model::error::{Cause, Class, Result};
 use crate::model::mix::generator_seed;
@@ -102,7 +102,7 @@ impl Judge {
         for (serial, family) in (0..SILENT_CASES).zip(families.into_iter().cycle()) {
             let seed = CaseSeed { family: family.name, size, n: generator_seed(serial) };
             let Some(input) = problem.try_generate(worker, &seed, Mode::Cold)? else { continue };
-            let answer = problem.answer(worker, &input)?.unwrap_or_default();
+            let answer = problem.answer_within(worker, &input, Asking::BRIEF_TIME)?.unwrap_or_default();
             if words(&answer).next().is_some() {
                 return Ok(());
             }

@@ -140,8 +140,13 @@ impl Assembly<'_> {
             if self.problem.references.is_empty() {
                 let built = self.builder.build(Role::Reference, program);
                 let solver = self.unless_unusable(Role::Reference, program, built)?;
-                self.problem.references.extend(solver.map(Reference::always));
+                let Some(solver) = solver else { continue };
+                self.problem.vetting = solver.could_sanitize().then(|| self.builder.vetting(program));
+                self.problem.references.push(Reference::always(solver));
+                self.problem.reference_is_accepted = true;
             } else {
+                // Another solution's word tells more than a sanitizer's.
+                self.problem.vetting = None;
                 self.problem.second_opinions.push(self.builder.lazy(Role::Reference, program));
             }
         }
@@ -170,13 +175,7 @@ impl Assembly<'_> {
             Some(function) => function,
             None => self.builder.build(Role::Reference, program)?,
         };
-        if solver
-            .as_program()
-            .and_then(|built| built.source.as_ref())
-            .is_some_and(|source| source.could_sanitize)
-        {
-            self.problem.sanitized_reference = Some(self.builder.lazy_sanitized(Role::Reference, program));
-        }
+        self.problem.vetting = solver.could_sanitize().then(|| self.builder.vetting(program));
         self.problem.references = vec![Reference::always(solver)];
         Ok(())
     }

@@ -10,9 +10,9 @@ use crate::model::error::Result;
 use crate::model::event::{Observer, Silent};
 use crate::model::limits::{Exact, Limits, MB};
 use crate::model::role::Role;
-use crate::problem::LazySolver;
+use crate::problem::{LazySolver, Vetting};
 use crate::run::{Files, Solver};
-use crate::toolchain::Recipe;
+use crate::toolchain::{Recipe, Sanitizers};
 
 /// A brute force is slow by design, so no role shares the solution's limits.
 const ROLE_LIMITS: Limits = Limits {
@@ -61,12 +61,13 @@ impl Builder<'_> {
         lazy(program, Recipe { cold: true, ..self.recipe(role) })
     }
 
-    pub(super) fn lazy_sanitized(&self, role: Role, program: &ProgramSpec) -> LazySolver {
-        lazy(program, Recipe { cold: true, sanitize: true, ..self.recipe(role) })
+    pub(super) fn vetting(&self, reference: &ProgramSpec) -> Vetting {
+        let sanitizers = Some(Sanitizers::Reporting);
+        Vetting::new(lazy(reference, Recipe { cold: true, sanitizers, ..self.recipe(Role::Reference) }))
     }
 }
 
-fn lazy(program: &ProgramSpec, recipe: Recipe) -> LazySolver {
+pub(super) fn lazy(program: &ProgramSpec, recipe: Recipe) -> LazySolver {
     let own = program.clone();
     LazySolver::new(&program.name(), move || own.build(recipe.clone(), &mut Silent))
 }

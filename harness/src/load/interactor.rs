@@ -53,7 +53,7 @@ pub(super) fn drop_what_it_replaces(problem: &mut Problem, observer: &mut dyn Ob
         observer.warn(&Warning::Unusable { part: "the checker".to_owned(), cause: NeedsNoChecker.into() });
     }
     // A function cannot hold a dialogue, and the sanitized build would be run without one.
-    problem.sanitized_reference = None;
+    problem.vetting = None;
     problem.references.retain(|reference| !reference.solver.is_function());
 }
 

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::builder::lazy;
 use super::error::SolutionAdvice;
-use super::spec::DeclaredSolution;
+use super::spec::{DeclaredSolution, ProgramSpec};
 use super::{Home, LoadError, Loaded, Overrides, Request, builtin, folder};
-use crate::judge::{Entry, Target};
+use crate::judge::{Entry, Screening, Target};
 use crate::model::error::{Result, nearest};
 use crate::model::event::{Observer, Warning};
 use crate::model::limits::Exact;
@@ -13,7 +14,7 @@ use crate::model::role::Role;
 use crate::model::verdict::Status;
 use crate::run::Solver;
 use crate::store::Corpus;
-use crate::toolchain::{self, Recipe};
+use crate::toolchain::{self, Recipe, Sanitizers};
 
 /// A misspelt name is compared with at most this many of the files beside it.
 const MOST_NAMES_COMPARED: usize = 2000;
@@ -98,7 +99,7 @@ impl Setup {
     fn recipe(&self, Loaded { problem, home }: &Loaded) -> Recipe {
         Recipe {
             language: self.language.clone(),
-            sanitize: self.sanitize,
+            sanitizers: self.sanitize.then_some(Sanitizers::Halting),
             limits: problem.limits,
             // A package's limits leave no room for what sanitizers cost.
             exact: if self.sanitize { self.exact } else { self.exact.or(home.exact) },
@@ -119,7 +120,19 @@ impl Setup {
             return Err(LoadError::NoSuchSolution { advice: advice_for_missing(path, home), name }.into());
         }
         let DeclaredSolution { program, declared } = home.solution_at(path);
-        Ok(Entry { solution: program.build(self.recipe(loaded), observer)?, declared, is_peer: false })
+        let solution = program.build(self.recipe(loaded), observer)?;
+        let screening = self.screening(&program, &solution, loaded);
+        Ok(Entry { solution, declared, is_peer: false, screening })
+    }
+
+    /// Nothing is built yet, since most faults are found before any case runs under sanitizers.
+    fn screening(&self, program: &ProgramSpec, solution: &Solver, loaded: &Loaded) -> Option<Screening> {
+        let build = |sanitizers: Sanitizers| {
+            let (limits, exact) = (solution.limits, Exact::default());
+            lazy(program, Recipe { sanitizers: Some(sanitizers), limits, exact, ..self.recipe(loaded) })
+        };
+        let applies = solution.could_sanitize() && loaded.problem.interactor.is_none();
+        applies.then(|| Screening::new(build(Sanitizers::Reporting), build(Sanitizers::Zeroing)))
     }
 
     /// One that cannot be built is named and left out.
@@ -133,7 +146,11 @@ impl Setup {
         for DeclaredSolution { program, declared } in &loaded.home.solutions {
             let is_peer = *declared == Some(Status::Accepted) && self.overrides.reference.is_none();
             match program.build(self.recipe(loaded), observer) {
-                Ok(solution) => entries.push(Entry { solution, declared: *declared, is_peer }),
+                Ok(solution) => {
+                    // A build for each of a package's accepted solutions would take longer than the search.
+                    let screening = if is_peer { None } else { self.screening(program, &solution, loaded) };
+                    entries.push(Entry { solution, declared: *declared, is_peer, screening });
+                }
                 Err(error) if error.is_interrupt() => return Err(error),
                 Err(cause) => observer
                     .warn(&Warning::Unusable { part: format!("the solution {}", program.name()), cause }),

@@ -72,10 +72,6 @@ pub(crate) enum Note<'a> {
         cases: u64,
         searched: Duration,
     },
-    SizesMayBeTooLarge {
-        full_size: u32,
-        reference: &'a str,
-    },
     Shrinking(&'a Finding),
     OneJobFromNowOn,
     Profiling {
@@ -87,6 +83,8 @@ pub(crate) enum Note<'a> {
     CasesOfAnotherProblem(u64),
     /// The reference was edited after they were saved.
     AnswersRenewed(u64),
+    /// Saved cases that are beyond the reference.
+    CasesWithoutAnswers(u64),
     /// `time` is that of the slowest accepted solution on its slowest test.
     TimeLimitDerived {
         limit: Duration,
@@ -161,6 +159,36 @@ pub(crate) enum Warning {
     },
     /// An answer or a record without its input.
     Leftover(PathBuf),
+    /// The problem's settings keep the search below its greatest size.
+    RestsOnMaxSize {
+        max_size: u32,
+        full_size: u32,
+    },
+    /// Fewer than this many.
+    FewCases(u64),
+    /// The reference gave out on a case that was to be judged.
+    Unanswered {
+        case: CaseName,
+        cause: AnyError,
+    },
+    NoSanitizers {
+        solution: String,
+        cause: AnyError,
+    },
+    /// A sanitizer's report on an input that is answered rightly.
+    HarmlessReport {
+        place: String,
+        message: String,
+    },
+    /// A mismatch that accuses nobody.
+    Disputed(AnyError),
+}
+
+impl Warning {
+    /// Whether it only says what a pass covers. The others are reasons to doubt one.
+    pub(crate) fn is_mild(&self) -> bool {
+        matches!(self, Self::RestsOnMaxSize { .. } | Self::NoSanitizers { .. } | Self::HarmlessReport { .. })
+    }
 }
 
 /// A saved case that cannot be trusted.
@@ -183,6 +211,9 @@ pub(crate) enum Activity<'a> {
         cases: usize,
     },
     RunningAlone {
+        solution: &'a str,
+    },
+    BuildingSanitized {
         solution: &'a str,
     },
     Shrinking {

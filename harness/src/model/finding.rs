@@ -63,6 +63,9 @@ pub(crate) struct Finding {
     /// Whether that is one of the problem's own tests.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) on_test: bool,
+    /// Whether the solution fails only under sanitizers, which the run added by itself.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) sanitize: bool,
     pub(crate) cells: u64,
     pub(crate) cells_before: u64,
     /// What `cells` counts.

@@ -11,6 +11,8 @@ use super::verdict::FailureKind;
 
 pub(crate) const FORMAT: u32 = 1;
 pub(crate) const SLOWEST_KEPT: usize = 5;
+/// More would not fit in a sentence.
+pub(crate) const REFERENCE_FAILURES_KEPT: usize = 3;
 /// Beyond this many groups, the causes of crashes are not told apart.
 pub(crate) const MAX_GROUPS: usize = 24;
 
@@ -32,17 +34,25 @@ pub(crate) struct Summary {
     pub(crate) damaged: Vec<String>,
     /// Reasons to trust a pass less.
     pub(crate) warnings: Vec<String>,
+    /// Those of `warnings` that leave a pass standing.
+    pub(crate) mild_warnings: Vec<String>,
     /// Cases that failed under load but not alone.
     pub(crate) unconfirmed: u64,
     /// Cases that were stopped early, to save time after a time limit was confirmed. They count as neither.
     pub(crate) cut_short: u64,
+    /// Cases that ran with no answer to compare.
+    pub(crate) unchecked: u64,
+    /// What the reference failed with on some of them, where it was not just slow.
+    pub(crate) reference_failures: Vec<String>,
+    /// Cases that also ran under sanitizers.
+    pub(crate) sanitized: u64,
     /// Seeds that gave no case to judge. `cases` does not count them.
     pub(crate) skipped: u64,
     /// Among those: the seeds whose input a validator refused,
     pub(crate) refused: u64,
     /// those whose input the reference failed on,
     pub(crate) beyond_reference: u64,
-    /// and those that were left out to keep time for other families.
+    /// and those that were left out to keep time for other families and sizes.
     pub(crate) passed_over: u64,
     /// The problem's own tests that were judged.
     pub(crate) tests: u64,
@@ -92,6 +102,14 @@ pub(crate) struct Coverage {
     pub(crate) family: String,
     pub(crate) cases: u64,
     pub(crate) largest: u32,
+    /// The greatest size whose answer was compared, and the greatest that ran under sanitizers.
+    #[serde(default)]
+    pub(crate) largest_checked: u32,
+    #[serde(default)]
+    pub(crate) largest_sanitized: u32,
+    /// Its cases of full size, where the time may not be enough for any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) at_full_size: Option<u64>,
     /// How many cases there were in each bucket of sizes.
     pub(crate) by_size: Buckets,
     /// The most CPU microseconds that a case took in each bucket of cells, or 0 if none ran.
@@ -147,6 +165,10 @@ impl Coverage {
     fn absorb(&mut self, other: &Self) {
         self.cases += other.cases;
         self.largest = self.largest.max(other.largest);
+        self.largest_checked = self.largest_checked.max(other.largest_checked);
+        self.largest_sanitized = self.largest_sanitized.max(other.largest_sanitized);
+        self.at_full_size =
+            self.at_full_size.into_iter().chain(other.at_full_size).reduce(u64::saturating_add);
         self.by_size.combine(&other.by_size, u64::saturating_add);
         self.slowest_by_cells.combine(&other.slowest_by_cells, u64::max);
     }
@@ -210,6 +232,8 @@ impl Summary {
         self.peak_bytes = self.peak_bytes.max(other.peak_bytes);
         self.unconfirmed += other.unconfirmed;
         self.cut_short += other.cut_short;
+        self.unchecked += other.unchecked;
+        self.sanitized += other.sanitized;
         self.skipped += other.skipped;
         self.refused += other.refused;
         self.beyond_reference += other.beyond_reference;
@@ -220,6 +244,9 @@ impl Summary {
         self.saved_cases = self.saved_cases.max(other.saved_cases);
         add_new(&mut self.damaged, other.damaged);
         add_new(&mut self.warnings, other.warnings);
+        add_new(&mut self.mild_warnings, other.mild_warnings);
+        add_new(&mut self.reference_failures, other.reference_failures);
+        self.reference_failures.truncate(REFERENCE_FAILURES_KEPT);
         self.findings.extend(other.findings);
         self.findings.sort_by_key(|finding| finding.found_at_case);
         other.groups.into_iter().for_each(|group| self.absorb_group(group));

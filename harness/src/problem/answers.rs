@@ -14,6 +14,26 @@ impl Problem {
         self.references.last().map(|reference| &reference.solver)
     }
 
+    /// Whether answers come from a program, which may give out on a large input. banrye's own solvers never do.
+    pub(crate) fn reference_may_give_out(&self) -> bool {
+        self.interactor.is_none()
+            && self.fastest_reference().is_some_and(|reference| !reference.is_function())
+    }
+
+    /// Whether its cases and their answers are banrye's own, whose sizes are mixed for what they cost.
+    pub(crate) fn has_known_costs(&self) -> bool {
+        self.generators.is_empty()
+            && self.derived.is_empty()
+            && self.fastest_reference().is_some_and(|reference| reference.is_function())
+    }
+
+    /// The problem's limit, with the bonus of the reference's language.
+    pub(crate) fn time_of_an_accepted_solution(&self) -> Duration {
+        let program = self.fastest_reference().and_then(|reference| reference.as_program());
+        let bonus = program.and_then(|program| program.source.as_ref()).map(|source| source.bonus);
+        self.limits.with_bonus(bonus.unwrap_or_default()).time
+    }
+
     /// A reference's run in a new process. On an interactive problem, its output is what the interactor wrote down.
     pub(crate) fn run_reference(
         &self,
@@ -55,6 +75,11 @@ impl Problem {
             Err(error) if self.interactor.is_some() && error.class() == Class::Untrusted => Ok(None),
             Err(error) => Err(error),
         }
+    }
+
+    /// As `answer_within`, with the reference's whole limit.
+    pub(crate) fn answer_if_it_can(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<Vec<u8>>> {
+        self.answer_within(worker, input, Duration::MAX)
     }
 
     /// Whether two answers of a reference agree, as far as this problem tells answers apart.
@@ -108,6 +133,13 @@ impl Problem {
             return Ok(interactive.check(worker, input, output, expected)?.map(Mismatch::Rejected));
         }
         Ok(match (&self.checker, expected) {
+            // The checker may need an answer. What it rejects even as its own answer is wrong whatever that is.
+            (Some(checker), None) if !self.references.is_empty() => {
+                match checker.check(worker, input, output, Some(output)) {
+                    Err(error) if error.class() == Class::Untrusted => None,
+                    rejection => rejection?.map(Mismatch::Rejected),
+                }
+            }
             (Some(checker), _) => checker.check(worker, input, output, expected)?.map(Mismatch::Rejected),
             (None, Some(expected)) => self.comparison.difference(expected, output).map(Mismatch::Differs),
             (None, None) => None,

@@ -1,6 +1,6 @@
 //! A problem's inputs: generating, reading, checking and measuring them.
 
-use generator::{CaseSeed, Family, InputError, Inputs, SeedError, Sizing};
+use generator::{Attack, CaseSeed, Family, InputError, Inputs, SeedError, Sizing};
 
 use super::validator::{Objection, failing_as_refusal};
 use super::{Derived, Generator, Problem};
@@ -264,6 +264,19 @@ impl Problem {
             Some(inputs) => inputs.measure(input).cells,
             None => words(input).count() as u64,
         }
+    }
+
+    /// `size` and `cells`, for one reading of the input.
+    pub(crate) fn size_and_cells(&self, input: &[u8]) -> (Option<u32>, u64) {
+        match self.inputs.as_ref().map(|inputs| inputs.measure(input)) {
+            Some(measure) => (Some(measure.size), measure.cells),
+            None => (None, self.cells(input)),
+        }
+    }
+
+    /// The weakness that a family is built against.
+    pub(crate) fn attack_of(&self, family: &str) -> Option<Attack> {
+        self.all_families().into_iter().find(|own| own.name == family)?.attack
     }
 
     pub(crate) fn amount(&self, input: &[u8]) -> Size {

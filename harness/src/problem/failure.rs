@@ -3,12 +3,12 @@
 use std::fmt;
 
 use super::Rejection;
-use crate::model::error::{Cause, Class};
+use crate::model::error::{AnyError, Cause, Class};
 use crate::model::limits::Limits;
 use crate::model::role::Role;
 use crate::model::show;
-use crate::os::process::{End, Limit};
-use crate::run::{Crash, Outcome, Solver, crash_report};
+use crate::os::process::{End, Limit, Signal};
+use crate::run::{Crash, Outcome, Report, Solver, crash_report};
 
 /// Enough for a short stack trace, within a terminal's width.
 const MESSAGE_ROWS: usize = 8;
@@ -34,11 +34,65 @@ enum How {
     Crashed(Crash),
     PrintedNothing,
     Rejected(Rejection),
+    Unsound(Report),
+}
+
+/// What a reference's failure may say of its reach.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Breakdown {
+    Slow,
+    /// It ran out of memory or of stack.
+    Exhausted,
+    /// It went past an array or a type, which on another input it may well survive.
+    Overran,
+    Crashed,
+}
+
+impl Breakdown {
+    pub(crate) fn of(failure: &AnyError) -> Self {
+        failure.cause::<RoleFailure>().map_or(Self::Crashed, RoleFailure::breakdown)
+    }
+
+    /// Whether an input that is not valid would explain it.
+    pub(crate) fn is_crash(self) -> bool {
+        matches!(self, Self::Overran | Self::Crashed)
+    }
 }
 
 impl RoleFailure {
-    pub(crate) fn is_of_reference(&self) -> bool {
-        self.role == Role::Reference
+    pub(crate) fn is_of_reference(error: &AnyError) -> bool {
+        error.cause::<Self>().is_some_and(|failure| failure.role == Role::Reference)
+    }
+
+    fn breakdown(&self) -> Breakdown {
+        match &self.how {
+            How::OverTime | How::Deadlocked => Breakdown::Slow,
+            How::OverMemory | How::OverOutput => Breakdown::Exhausted,
+            How::Crashed(crash) if crash.is_exhaustion() => Breakdown::Exhausted,
+            How::Crashed(Crash::Signal(Signal::BAD_MEMORY_ACCESS)) | How::Unsound(_) => Breakdown::Overran,
+            How::Crashed(_) | How::PrintedNothing | How::Rejected(_) => Breakdown::Crashed,
+        }
+    }
+
+    /// In a few words, unless it was only slow.
+    pub(crate) fn brief_cause(&self) -> Option<String> {
+        match &self.how {
+            How::OverMemory => Some(Crash::OutOfMemory.to_string()),
+            How::Crashed(crash) => Some(crash.to_string()),
+            How::Unsound(report) => Some(format!("{} at {}", report.cause, report.place)),
+            _ => None,
+        }
+    }
+
+    /// Of a reference that ended well, and that a sanitizer has a report on.
+    pub(super) fn unsound(reference: &Solver, report: Report) -> Self {
+        Self {
+            role: Role::Reference,
+            program: reference.name.clone(),
+            limits: reference.limits,
+            how: How::Unsound(report),
+            message: Message(String::new()),
+        }
     }
 
     /// An outcome that ended well counts as one that printed nothing.
@@ -92,6 +146,9 @@ impl fmt::Display for RoleFailure {
             How::OverOutput => write!(f, "exceeded its output limit of {}", show::bytes(limits.output_bytes)),
             How::Crashed(crash) => write!(f, "failed with {crash}"),
             How::PrintedNothing => write!(f, "printed nothing"),
+            How::Unsound(Report { place, message, .. }) => {
+                write!(f, "cannot be trusted on this input, since sanitizers report at {place}: {message}")
+            }
             How::Rejected(rejection) => {
                 write!(
                     f,

@@ -36,4 +36,12 @@ impl LazySolver {
     pub(crate) fn get(&self) -> Result<Arc<Solver>> {
         self.built.get_or_init(&self.build).clone()
     }
+
+    /// For a caller that can do without it. Only an interrupt is an error.
+    pub(crate) fn get_if_it_builds(&self) -> Result<Option<Arc<Solver>>> {
+        match self.get() {
+            Err(error) if error.is_interrupt() => Err(error),
+            built => Ok(built.ok()),
+        }
+    }
 }

@@ -16,6 +16,7 @@ mod score;
 pub(crate) mod story;
 mod test;
 mod validator;
+mod vetting;
 
 use std::sync::Arc;
 
@@ -27,12 +28,13 @@ pub(crate) use derived::Derived;
 pub(crate) use dialogues::Interactive;
 pub(crate) use dials::{Axis, Dial, Dials};
 pub(crate) use drawn::{Backwards, Choice, Key, ValueKind};
-pub(crate) use failure::{RoleFailure, RoleVaries};
+pub(crate) use failure::{Breakdown, RoleFailure, RoleVaries};
 pub(crate) use generator::Generator;
 pub(crate) use interactor::{Interactor, Topic};
 pub(crate) use lazy::LazySolver;
 pub(crate) use test::{Test, TestKind, TestText};
 pub(crate) use validator::Validator;
+pub(crate) use vetting::Vetting;
 
 use crate::model::comparison::Comparison;
 use crate::model::finding::Unit;
@@ -70,8 +72,9 @@ pub(crate) struct Problem {
     pub(crate) references: Vec<Reference>,
     /// Further solutions that are declared right. They are asked before anyone is accused.
     pub(crate) second_opinions: Vec<LazySolver>,
-    /// A brute force built with sanitizers. It tells whether an input is beyond what the brute force was written for.
-    pub(crate) sanitized_reference: Option<LazySolver>,
+    /// Whether the reference is a solution that its package declares right, and so keeps to the limits at any size.
+    pub(crate) reference_is_accepted: bool,
+    pub(crate) vetting: Option<Vetting>,
     pub(crate) comparison: Comparison,
     /// Whether the judge is known to compare this way, so that no other way is worth suggesting.
     pub(crate) comparison_is_known: bool,
@@ -154,7 +157,8 @@ impl Problem {
             lacks_a_validator: false,
             tests: Vec::new(),
             second_opinions: Vec::new(),
-            sanitized_reference: None,
+            reference_is_accepted: false,
+            vetting: None,
             references: Vec::new(),
             comparison: Comparison::Words,
             comparison_is_known: false,

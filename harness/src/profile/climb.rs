@@ -12,7 +12,7 @@ use crate::model::limits::Cost;
 use crate::model::verdict::Verdict;
 use crate::os::signals;
 use crate::problem::Axis;
-use crate::run::{Job, Mode, Solver, Worker};
+use crate::run::{Solver, Worker};
 
 const START_UP_RUNS: usize = 5;
 /// Shares of the time: for all the runs that measure start-up, for one of them, and for one run on a dial.
@@ -112,16 +112,15 @@ impl Climb<'_> {
         self.observer.working(Activity::Measuring { ladder: &ladder.name, step, left });
         let case = ladder.sample(&self.target.problem, &mut self.worker, step)?;
         let limits = self.solution.limits.with_time(most.min(self.solution.limits.time));
-        let job = Job { limits, ..self.solution.job(&case.input, Mode::Cold) };
-        let outcome = self.solution.run(&mut self.worker, job)?;
+        let judged = self.target.judges[0].judge_for_cost(&mut self.worker, &case.input, limits)?;
         if signals::interrupted() {
             return Err(Interrupted.into());
         }
-        let failure = outcome.failure();
+        let failure = judged.failure.map(|failure| failure.kind);
         if limits != self.solution.limits && failure == Some(Verdict::TimeLimit.into()) {
             return Ok(None);
         }
-        let cost = Cost { cpu_seconds: outcome.cpu.as_secs_f64(), peak_bytes: outcome.peak_bytes };
+        let cost = Cost { cpu_seconds: judged.cpu.as_secs_f64(), peak_bytes: judged.peak_bytes };
         Ok(Some(Rung { step, work: case.work, cost, seed: case.seed, failure }))
     }
 

@@ -1,4 +1,4 @@
-//! Picks a profile's worst input, and saves it with its answer.
+//! Picks a profile's worst input, and saves it, with its answer if the reference gives one.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -23,8 +23,6 @@ pub(crate) struct Worst {
 pub(crate) enum Saving {
     Saved(PathBuf),
     CutShort,
-    /// Saved without an answer, it would stop every later run at the reference.
-    NoAnswer,
 }
 
 /// The worst input is the first to fail on the ladder that fails lowest, or else the slowest.
@@ -46,14 +44,11 @@ pub(super) fn save(profile: &mut Profile, target: &Target, worker: &mut Worker) 
     let problem = &target.problem;
     let input = ladder.sample(problem, worker, rung.step)?.input;
     let answer = problem.answer_within(worker, &input, REFERENCE_TIME)?;
-    if answer.is_none() && !problem.references.is_empty() {
-        if signals::interrupted() {
-            return Err(Interrupted.into());
-        }
-        worst.saving = Saving::NoAnswer;
-        return Ok(());
+    if answer.is_none() && signals::interrupted() {
+        return Err(Interrupted.into());
     }
     let mut record = problem.plain_record();
+    record.no_answer = answer.is_none() && !problem.references.is_empty();
     record.seed = rung.seed.as_ref().map(ToString::to_string);
     record.solver = Some(profile.solver.clone());
     if let Some(failure) = &rung.failure {

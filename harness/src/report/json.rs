@@ -115,7 +115,7 @@ fn rung(rung: &Rung) -> Value {
 fn worst(worst: &Worst) -> Value {
     let path = match &worst.saving {
         Saving::Saved(path) => Some(path.display().to_string()),
-        Saving::CutShort | Saving::NoAnswer => None,
+        Saving::CutShort => None,
     };
     let place = json!({
         "ladder": worst.ladder,

@@ -46,9 +46,6 @@ pub(super) fn why_unsaved(saving: &Saving) -> Option<&'static str> {
     match saving {
         Saving::Saved(_) => None,
         Saving::CutShort => Some("the profile was cut short"),
-        Saving::NoAnswer => {
-            Some("the reference gave no answer to it in time; `banrye gen` prints it from its seed")
-        }
     }
 }
 

@@ -82,7 +82,7 @@ fn has_doubts(summary: &Summary) -> bool {
     let judged_nothing = summary.cases + summary.saved_cases + summary.tests == 0;
     summary.unconfirmed > 0
         || summary.cut_short > 0
-        || !summary.warnings.is_empty()
+        || summary.warnings.iter().any(|warning| !summary.mild_warnings.contains(warning))
         || searched_blindly
         || judged_nothing
 }

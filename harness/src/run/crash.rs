@@ -30,6 +30,28 @@ impl fmt::Display for Crash {
     }
 }
 
+impl Crash {
+    /// Whether the program ran out of stack, or asked for more memory than there can be.
+    pub(crate) fn is_exhaustion(&self) -> bool {
+        const NAMES: [&str; 9] = [
+            "RecursionError",
+            "StackOverflowError",
+            "stack overflow",
+            "RangeError",
+            "OverflowError",
+            "NegativeArraySizeException",
+            "bad_alloc",
+            "bad_array_new_length",
+            "length_error",
+        ];
+        match self {
+            Self::OutOfMemory => true,
+            Self::Reported(name) => NAMES.iter().any(|known| name.ends_with(known)),
+            Self::Signal(_) | Self::ExitCode(_) => false,
+        }
+    }
+}
+
 impl Outcome {
     /// What ended a program that failed within its limits.
     pub(crate) fn crash(&self) -> Option<Crash> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Fidelity, Outcome, WarmCommand};
 use crate::model::error::{Result, cannot_write};
-use crate::model::limits::{Limits, MB};
+use crate::model::limits::{Bonus, Limits, MB};
 use crate::os::process::{End, Limit, Request, Spawner, Usage};
 use crate::store::read_at_most;
 
@@ -67,6 +67,8 @@ pub(crate) struct SourceFacts {
     pub(crate) language: String,
     /// For the build and for the run.
     pub(crate) flags: Vec<String>,
+    /// What its language adds to the limits.
+    pub(crate) bonus: Bonus,
     /// The data files that it names.
     pub(crate) opens: Vec<String>,
     /// Whether `--sanitize` would add checks to it.

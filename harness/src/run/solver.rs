@@ -134,6 +134,13 @@ impl Solver {
         self.is_function
     }
 
+    /// Whether a build with sanitizers would check more than this one does.
+    pub(crate) fn could_sanitize(&self) -> bool {
+        self.as_program()
+            .and_then(|program| program.source.as_ref())
+            .is_some_and(|source| source.could_sanitize)
+    }
+
     /// What must stay the same for a run to be continued.
     pub(crate) fn identity(&self) -> &str {
         self.as_program().map_or(&self.name, |program| &program.hash)

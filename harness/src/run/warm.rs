@@ -21,6 +21,8 @@ const MAX_INPUT_BYTES: usize = 32 << 10;
 const MAX_REQUEST_BYTES: usize = 4096;
 /// Each miss costs a wait and a restart, so after this many the runner costs more than it saves.
 const MAX_MISSES_IN_A_ROW: u32 = 12;
+/// A trial limit of this length is as good as the real one for telling that a runner is stuck.
+const AMPLE_TIME: Duration = Duration::from_secs(1);
 /// A JVM on a busy machine needs seconds.
 const START_UP_PATIENCE: Duration = Duration::from_secs(20);
 /// A case that takes longer than a quarter of its limit goes to a new process anyway.
@@ -95,7 +97,7 @@ impl WarmProcess {
     fn after_a_miss(&self, job: Job) -> Attempt {
         let is_habit = self.misses_in_a_row.fetch_add(1, Relaxed) >= MAX_MISSES_IN_A_ROW;
         // Misses under a short trial limit are expected.
-        if is_habit && job.limits == self.program.limits {
+        if is_habit && job.limits.time >= self.program.limits.time.min(AMPLE_TIME) {
             Attempt::Unfit(Fallback::DoesNotFinish)
         } else {
             Attempt::Declined

@@ -8,7 +8,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::proposals::Proposals;
-use crate::judge::{Answers, Counterexample, Failure, Flakiness, Judge, Trial};
+use crate::judge::{Answers, Asking, Counterexample, Failure, Flakiness, Judge, Trial};
 use crate::model::error::{AnyError, Class, Result};
 use crate::model::limits::Limits;
 use crate::model::verdict::{FailureKind, Verdict};
@@ -58,6 +58,7 @@ pub(super) struct Gate {
     judge: Arc<Judge>,
     wanted: FailureKind,
     pub(super) limits: Limits,
+    asking: Asking,
     attempts: u32,
     /// By the input's hash. Many moves lead to the same input.
     turned_down: Mutex<HashMap<u64, Tried>>,
@@ -69,7 +70,8 @@ impl Gate {
             Some(Flakiness { failed, runs }) => (EXPECTED_FLAKES * runs / failed.max(1)).min(MOST_ATTEMPTS),
             None => 1,
         };
-        Self { judge, wanted: failure.kind.clone(), limits, attempts, turned_down: Mutex::default() }
+        let asking = Asking::to_see(failure);
+        Self { judge, wanted: failure.kind.clone(), limits, asking, attempts, turned_down: Mutex::default() }
     }
 
     fn turned_down(&self) -> MutexGuard<'_, HashMap<u64, Tried>> {
@@ -107,7 +109,13 @@ impl Gate {
             return Ok(Tried::Rejected);
         }
         let mode = if self.wanted.verdict == Verdict::Flaky { Mode::Cold } else { Mode::Warm };
-        let trial = Trial { limits: self.limits, mode, only: Some(&self.wanted), ..self.judge.trial() };
+        let trial = Trial {
+            limits: self.limits,
+            mode,
+            asking: self.asking,
+            only: Some(&self.wanted),
+            ..self.judge.trial()
+        };
         for attempt in 1..=self.attempts {
             if let Some(failure) = self.judge.judge(worker, input, trial, &mut Answers::default())?.failure {
                 return Ok(self.weigh(input, self.as_the_judge_sees_it(*failure, attempt)));

@@ -121,21 +121,27 @@ impl Corpus {
     /// Saves a case unless it is there already. The input comes last, so a case exists whole or not at all.
     ///
     /// A case that is there gets the answer only if it has none, or if its own is from before an edit of the reference.
+    /// It is marked for sanitizers if the new record is.
     pub(crate) fn save(&self, input: &[u8], answer: Option<&[u8]>, record: &Record) -> Result<PathBuf> {
         let path = self.place(input);
         let is_new = !path.exists();
         let known = if is_new { None } else { Record::beside(&path).unwrap_or_default() };
+        let mut updated = known.clone();
         let is_outdated = known.as_ref().is_some_and(|known| known.is_outdated_by(record));
         if let Some(answer) = answer
             && (is_new || is_outdated || answer_beside(&path).is_none())
         {
             write(&path.with_extension("out"), answer)?;
-            if let Some(mut known) = known
-                && is_outdated
-            {
-                known.reference_hash.clone_from(&record.reference_hash);
-                known.write_beside(&path)?;
+            if let Some(updated) = updated.as_mut().filter(|updated| is_outdated || updated.no_answer) {
+                updated.reference_hash.clone_from(&record.reference_hash);
+                updated.no_answer = false;
             }
+        }
+        if record.sanitize {
+            updated.get_or_insert_with(|| record.clone()).sanitize = true;
+        }
+        if let Some(updated) = updated.filter(|updated| !is_new && Some(updated) != known.as_ref()) {
+            updated.write_beside(&path)?;
         }
         if is_new {
             record.write_beside(&path)?;

@@ -29,6 +29,12 @@ pub(crate) struct Record {
     /// Written by a merge, and so open to a later merge's choice.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) merged: bool,
+    /// The reference could not answer it, so it is judged for crashes and limits, and by a checker that can.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) no_answer: bool,
+    /// A solution has failed on it only under sanitizers, so it is judged under them too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) sanitize: bool,
 }
 
 impl Record {
@@ -43,6 +49,8 @@ impl Record {
             overrides,
             reference_hash: None,
             merged: false,
+            no_answer: false,
+            sanitize: false,
         }
     }
 
@@ -52,6 +60,7 @@ impl Record {
             verdict: Some(finding.verdict),
             cause: finding.cause.clone(),
             solver: Some(finding.solver.clone()),
+            sanitize: finding.sanitize,
             ..Self::plain(finding.overrides.clone())
         }
     }

@@ -9,6 +9,7 @@ use super::cache::Cache;
 use super::dependencies::Dependencies;
 use super::headers::{self, MIRROR};
 use super::languages::{Language, WarmKind};
+use super::sanitizers::Sanitizers;
 use super::template::Values;
 use super::tool::{self, Report};
 use super::{BuildError, Preprocessor, Source, advice, java, python};
@@ -31,7 +32,7 @@ pub(super) struct Order<'a> {
     pub(super) source: &'a Source,
     pub(super) language: &'a Language,
     pub(super) tools: &'a Values,
-    pub(super) sanitize: bool,
+    pub(super) sanitizers: Option<Sanitizers>,
     pub(super) preprocessor: &'a Preprocessor,
     /// The user's files that the source loads, as far as they are known before a build.
     pub(super) modules: &'a [PathBuf],
@@ -106,11 +107,12 @@ pub(super) fn compile(order: Order, hook: Vec<OsString>, observer: &mut dyn Obse
     })
 }
 
-fn flags(Order { language, sanitize, preprocessor, .. }: Order) -> Result<Vec<OsString>> {
+fn flags(Order { language, sanitizers, preprocessor, .. }: Order) -> Result<Vec<OsString>> {
     let mut flags: Vec<OsString> = language.flags.iter().map(OsString::from).collect();
-    if sanitize {
+    if let Some(sanitizers) = sanitizers {
         flags.retain(|flag| flag != "-static");
         flags.extend(language.sanitize.iter().map(OsString::from));
+        flags.extend(sanitizers.optional_flags(language)?);
     }
     flags.extend(preprocessor.flags()?);
     Ok(flags)
@@ -238,11 +240,13 @@ impl Compilation<'_> {
         Err(BuildError::DoesNotCompile { name, messages, advice }.into())
     }
 
-    /// Gives up static linking and the warm runner where they may be what fails.
+    /// Gives up static linking, the warm runner and optional flags where they may be what fails.
     fn try_dialect(&self, dialect: Option<&String>, folder: &Path) -> Result<Report> {
         let language = self.order.language;
         let mut values = self.values.clone();
         values.set("dialect", dialect);
+        let optional = self.order.sanitizers.map(|sanitizers| sanitizers.optional_flags(language));
+        let optional = optional.transpose()?.unwrap_or_default();
         loop {
             let report =
                 tool::run(tool::request(values.expand(&language.build)?, language, &values, folder)?)?;
@@ -257,8 +261,14 @@ impl Compilation<'_> {
             // A linker's words vary with the language, but not its name or a library's flag.
             let reached_linker = !report.linked.is_empty()
                 || ["collect2", "ld:", " -l"].iter().any(|sign| report.messages.contains(sign));
-            if hook.iter().any(|hook| report.messages.contains(&*hook.to_string_lossy())) {
+            let is_named = |word: &OsString| report.messages.contains(&*word.to_string_lossy());
+            if hook.iter().any(is_named) {
                 values.clear("warm");
+            } else if let Some(place) =
+                flags.iter().position(|flag| optional.contains(flag) && is_named(flag))
+            {
+                flags.remove(place);
+                values.set("flags", flags);
             } else if reached_linker && flags.iter().any(|flag| flag == "-static") {
                 flags.retain(|flag| flag != "-static");
                 values.set("flags", flags);

@@ -6,17 +6,12 @@ use std::path::PathBuf;
 use super::compile::{self, Built, Order, is_java};
 use super::languages::{Language, Tuning, WarmKind};
 use super::template::Values;
-use super::{BuildError, Preprocessor, Recipe, Source, java, modules, python, runners, staging};
+use super::{BuildError, Preprocessor, Recipe, Source, java, modules, python, runners, sanitizers, staging};
 use crate::model::digest;
 use crate::model::error::Result;
 use crate::model::event::{Note, Observer, Warning};
-use crate::model::limits::{Bonus, Limits, MB};
+use crate::model::limits::{Limits, MB};
 use crate::run::{Files, Program, SourceFacts, WarmCommand};
-
-/// Sanitizers slow a program down and keep freed memory.
-const SANITIZER_BONUS: Bonus = Bonus { time_factor: 5, extra_ms: 1000, memory_factor: 3, extra_mb: 512 };
-/// A contest program frees nothing, and that is no fault.
-const SANITIZER_OPTIONS: &str = "detect_leaks=0:print_legend=0:handle_abort=0";
 
 /// What a JVM needs beside its heap.
 const JVM_OWN_MB: u64 = 48;
@@ -41,18 +36,19 @@ pub(super) fn build(
     observer: &mut dyn Observer,
 ) -> Result<Program> {
     let can_sanitize = !language.sanitize.is_empty();
-    if recipe.sanitize && !can_sanitize {
+    if recipe.sanitizers.is_some() && !can_sanitize {
         observer.warn(&Warning::CannotSanitize { language: language.name.clone() });
     }
-    let sanitize = recipe.sanitize && can_sanitize;
+    let sanitizers = recipe.sanitizers.filter(|_| can_sanitize);
     let usual = recipe.limits.with_bonus(language.bonus);
-    let limits = recipe.exact.over(if sanitize { usual.with_bonus(SANITIZER_BONUS) } else { usual });
+    let limits =
+        recipe.exact.over(if sanitizers.is_some() { usual.with_bonus(sanitizers::BONUS) } else { usual });
 
     let tools = language.tools()?;
     let modules = modules_of(source, language);
     let none = Preprocessor::default();
     let preprocessor = if language.has_preprocessor() { &recipe.preprocessor } else { &none };
-    let order = Order { source, language, tools: &tools, sanitize, preprocessor, modules: &modules };
+    let order = Order { source, language, tools: &tools, sanitizers, preprocessor, modules: &modules };
     let (built, mut runner) = compile_with_runner(order, recipe.cold, observer)?;
     let mut values = tools.clone();
     built.describe(&mut values);
@@ -146,7 +142,7 @@ fn compile_with_runner(
     observer: &mut dyn Observer,
 ) -> Result<(Built, Option<Runner>)> {
     let Order { language, tools, .. } = order;
-    let kind = if order.sanitize { None } else { language.warm };
+    let kind = if order.sanitizers.is_some() { None } else { language.warm };
     let mut compile = |hook: Vec<OsString>| compile::compile(order, hook, observer);
     match kind {
         // A cold run uses the same build as a warm one, so that both find the same faults.
@@ -181,7 +177,8 @@ fn describe_limits(limits: Limits, values: &mut Values) {
     values.set("inner_stack_kb", [(stack_kb * 7 / 8).to_string()]);
 }
 
-fn facts(Order { source, language, sanitize, preprocessor, .. }: Order, built: Built) -> SourceFacts {
+fn facts(Order { source, language, sanitizers, preprocessor, .. }: Order, built: Built) -> SourceFacts {
+    let sanitize = sanitizers.is_some();
     let sanitizer_flags = if sanitize { &language.sanitize[..] } else { &[] };
     SourceFacts {
         name: source.name.clone(),
@@ -190,6 +187,7 @@ fn facts(Order { source, language, sanitize, preprocessor, .. }: Order, built: B
         language: language.name.clone(),
         flags: [&language.flags, sanitizer_flags, &preprocessor.written_flags(), &language.run_flags]
             .concat(),
+        bonus: language.bonus,
         opens: source.opened_files(),
         could_sanitize: !sanitize && !language.sanitize.is_empty(),
         could_use_pypy: language.name.starts_with("python") && language.name != python::PYTHON_2,
@@ -197,7 +195,7 @@ fn facts(Order { source, language, sanitize, preprocessor, .. }: Order, built: B
 }
 
 fn environment(
-    Order { source, language, sanitize, modules, .. }: Order,
+    Order { source, language, sanitizers, modules, .. }: Order,
     values: &Values,
 ) -> Result<Vec<(String, OsString)>> {
     let mut env = language.environment(values)?;
@@ -213,8 +211,6 @@ fn environment(
         let folders = [&source.folder].into_iter().chain(&searched);
         env.extend(std::env::join_paths(folders).map(|paths| ("PYTHONPATH".to_owned(), paths)));
     }
-    if sanitize {
-        env.push(("ASAN_OPTIONS".to_owned(), SANITIZER_OPTIONS.into()));
-    }
+    env.extend(sanitizers.into_iter().flat_map(sanitizers::Sanitizers::environment));
     Ok(env)
 }

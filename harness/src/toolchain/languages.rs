@@ -44,6 +44,8 @@ pub(crate) struct Language {
     /// Tried in turn until one builds.
     pub(super) dialects: Vec<String>,
     pub(super) sanitize: Vec<String>,
+    /// Each follows `sanitize`, unless the compiler refuses it by name.
+    pub(super) sanitize_more: Vec<String>,
     pub(super) build: Vec<String>,
     /// A command that lists where headers are sought. A language with one takes `-I` and `-D`.
     pub(super) search_path: Vec<String>,

@@ -16,6 +16,7 @@ mod modules;
 mod prebuilt;
 mod python;
 mod runners;
+mod sanitizers;
 mod snapshot;
 mod source;
 mod staging;
@@ -33,6 +34,7 @@ pub(crate) use languages::Languages;
 pub(crate) use memo::Memo;
 pub(crate) use prebuilt::command;
 pub(crate) use python::PythonRule;
+pub(crate) use sanitizers::Sanitizers;
 use source::Source;
 
 use crate::model::error::{Result, cannot_read};
@@ -46,7 +48,7 @@ use crate::run::{Files, Program};
 pub(crate) struct Recipe {
     /// The language, if not the one that the file's name suggests.
     pub(crate) language: Option<String>,
-    pub(crate) sanitize: bool,
+    pub(crate) sanitizers: Option<Sanitizers>,
     /// The limits before the language's bonus.
     pub(crate) limits: Limits,
     pub(crate) exact: Exact,
@@ -61,7 +63,7 @@ impl Recipe {
     pub(crate) fn plain(limits: Limits, cold: bool) -> Self {
         Self {
             language: None,
-            sanitize: false,
+            sanitizers: None,
             limits,
             exact: Exact::default(),
             files: Files::default(),

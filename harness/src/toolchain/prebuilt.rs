@@ -71,7 +71,7 @@ fn missing_source<'a>(words: &'a [String], languages: &Languages) -> Option<&'a 
 }
 
 fn program(name: &str, words: Vec<OsString>, hash: String, recipe: &Recipe, bonus: Bonus) -> Result<Program> {
-    if recipe.sanitize {
+    if recipe.sanitizers.is_some() {
         return Err(BuildError::SanitizeNeedsSource.into());
     }
     let limits = recipe.exact.over(recipe.limits.with_bonus(bonus));

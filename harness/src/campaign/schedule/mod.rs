@@ -9,8 +9,9 @@ mod tests;
 mod tiers;
 
 use generator::{CaseSeed, Family, Inputs, Kind, Load, Sizing};
-use tiers::{Slot, Tier};
+use tiers::{Pace, Slot, Tier};
 
+use super::cost::Lane;
 use super::{CampaignError, Plan};
 use crate::judge::Target;
 use crate::model::error::{Result, unknown};
@@ -19,15 +20,22 @@ use crate::problem::{Derived, Problem};
 use crate::run::{Mode, Solver, Worker};
 
 /// Raise this with any change that gives a run seed other cases, so that no journal is continued across it.
-const REVISION: u32 = 2;
+const REVISION: u32 = 3;
 
 /// The latest revision that changed the cases of these problems. A run that no later one touches can be continued.
 pub(super) fn revision_for(targets: &[Target]) -> u32 {
-    // The second changed only the seeds that users' generators get.
-    let has_generators = targets.iter().any(|target| !target.problem.generators.is_empty());
-    if has_generators { REVISION } else { 1 }
+    let revision = |Target { problem, .. }: &Target| match problem.generating_description() {
+        _ if !problem.derived.is_empty() => REVISION,
+        Some(inputs) if inputs.sizing().light_is_cheap => 1,
+        Some(_) => REVISION,
+        None if problem.generators.is_empty() => 1,
+        None => 2,
+    };
+    targets.iter().map(revision).max().unwrap_or(1)
 }
 
+/// Up to this size no tier is much dearer than another.
+const CHEAP_UP_TO_SIZE: u32 = 100;
 /// A run's first N is below this, which keeps seeds short to type.
 const FIRST_SERIALS: u64 = 1 << 27;
 /// The first family of each tier is one of this many turns, which is more than any problem has families.
@@ -47,6 +55,8 @@ pub(super) struct Schedule {
     /// The places in `families` of those that take a size, and of those among them that keep to a load.
     sized: Vec<usize>,
     shaped: Vec<usize>,
+    /// Those of `sized` that are worth a small case. An attack needs room.
+    unarmed: Vec<usize>,
     listing: Option<Listing>,
     sizing: Sizing,
     /// `--family uniform --max-size N` stays at N.
@@ -70,9 +80,19 @@ struct Listing {
     count: u64,
 }
 
-pub(super) struct Generated {
+/// What a case will be, before it is generated.
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
     /// Its place in the schedule's families.
     pub(super) family: usize,
+    pub(super) lane: Lane,
+    tier: Tier,
+    /// Its place among the inputs that are listed, if it is one of them.
+    listed: Option<u64>,
+    number: u64,
+}
+
+pub(super) struct Generated {
     pub(super) seed: CaseSeed,
     pub(super) input: Vec<u8>,
 }
@@ -123,6 +143,13 @@ pub(crate) fn resolve_seed(problem: &Problem, word: &str) -> Result<CaseSeed> {
     Ok(CaseSeed { family, size: size.min(sizing.max).max(sizing.min), n })
 }
 
+/// All of `places`, if each is an attack.
+fn unarmed(families: &[Family], places: &[usize]) -> Vec<usize> {
+    let unarmed: Vec<usize> =
+        places.iter().copied().filter(|&place| families[place].attack.is_none()).collect();
+    if unarmed.is_empty() { places.to_vec() } else { unarmed }
+}
+
 impl Listing {
     fn new(family: usize, inputs: &dyn Inputs, sizing: Sizing) -> Self {
         let count = inputs.exhaustive_count(sizing.max);
@@ -155,6 +182,7 @@ impl Schedule {
         Ok(Self {
             target,
             source,
+            unarmed: unarmed(&families, &sized),
             families,
             sized,
             shaped,
@@ -174,6 +202,7 @@ impl Schedule {
         (sizing.min <= sizing.max).then(|| Self {
             target,
             source: Source::Derived,
+            unarmed: unarmed(&families, &places),
             families,
             sized: places.clone(),
             shaped: places,
@@ -194,21 +223,54 @@ impl Schedule {
         if self.sized.is_empty() { self.listing.map(|listing| listing.count) } else { None }
     }
 
-    /// The case with this number, from 0.
-    pub(super) fn generate(&self, problem: &Problem, worker: &mut Worker, number: u64) -> Result<Generated> {
+    /// Whether this family has cases of full size, and those are dearer than others.
+    pub(super) fn has_full_size(&self, family: usize) -> bool {
+        self.has_lanes() && self.sized.contains(&family)
+    }
+
+    fn has_lanes(&self) -> bool {
+        self.sizing.max > CHEAP_UP_TO_SIZE && !self.has_fixed_size
+    }
+
+    fn pace(&self) -> &'static Pace {
+        if self.sizing.light_is_cheap || self.source == Source::Generators {
+            &tiers::SPARING
+        } else {
+            &tiers::AMPLE
+        }
+    }
+
+    /// Of the case with this number, from 0.
+    pub(super) fn turn(&self, number: u64) -> Turn {
         let only_lists = self.sized.is_empty();
-        let Slot { mut tier, turn } =
-            if only_lists { Slot { tier: Tier::Listed, turn: number } } else { Slot::of(number) };
+        let Slot { mut tier, turn } = if only_lists {
+            Slot { tier: Tier::Listed, turn: number }
+        } else {
+            Slot::of(number, self.pace())
+        };
         if let Some(listing) = self.listing
             && tier == Tier::Listed
             && (turn < listing.count || only_lists)
         {
-            return self.make(problem, worker, listing.family, listing.size, turn);
+            return Turn { family: listing.family, lane: Lane::Small, tier, listed: Some(turn), number };
         }
         if tier == Tier::Light && (!self.sizing.light_is_cheap || self.shaped.is_empty()) {
             tier = Tier::Small;
         }
-        let family = self.family_for(tier, turn);
+        let lane = match tier {
+            Tier::Middle if self.has_lanes() => Lane::Middle,
+            Tier::Large if self.has_lanes() => Lane::Large,
+            Tier::Full if self.has_lanes() => Lane::Full,
+            _ => Lane::Small,
+        };
+        Turn { family: self.family_for(tier, turn), lane, tier, listed: None, number }
+    }
+
+    pub(super) fn generate(&self, problem: &Problem, worker: &mut Worker, turn: Turn) -> Result<Generated> {
+        let Turn { family, tier, listed, number, .. } = turn;
+        if let Some((listing, place)) = self.listing.zip(listed) {
+            return self.make(problem, worker, family, listing.size, place);
+        }
         let (size, load) = self.size_and_load(tier, number);
         let serial = mix(self.run_seed, 0) % FIRST_SERIALS + number;
         if self.source == Source::Generators {
@@ -232,14 +294,18 @@ impl Schedule {
 
     /// Families take turns within a tier, so each reaches every size.
     fn family_for(&self, tier: Tier, turn: u64) -> usize {
-        let choices = if tier == Tier::Light { &self.shaped } else { &self.sized };
+        let choices = match tier {
+            Tier::Light => &self.shaped,
+            Tier::Listed | Tier::Small | Tier::Medium => &self.unarmed,
+            Tier::Middle | Tier::Large | Tier::Full => &self.sized,
+        };
         let first_turn = mix(self.run_seed, tier as u64) % FIRST_TURNS;
         choices[((first_turn + turn) % choices.len() as u64) as usize]
     }
 
     fn size_and_load(&self, tier: Tier, number: u64) -> (u32, Load) {
         let Sizing { min, max, .. } = self.sizing;
-        let (size, load) = sizes::draw(self.run_seed, number, tier, max);
+        let (size, load) = sizes::draw(self.run_seed, number, tier, max, self.pace());
         (if self.has_fixed_size { max } else { size.clamp(min, max) }, load)
     }
 
@@ -254,7 +320,7 @@ impl Schedule {
         let seed = CaseSeed { family: self.families[family].name.clone(), size, n };
         worker.begin_case(&problem.name, &seed);
         let input = problem.generate(worker, &seed, Mode::Warm).map_err(|error| error.on_seed(&seed))?;
-        Ok(Generated { family, seed, input })
+        Ok(Generated { seed, input })
     }
 }
 

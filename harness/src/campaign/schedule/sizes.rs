@@ -2,7 +2,7 @@
 
 use generator::Load;
 
-use super::tiers::Tier;
+use super::tiers::{Pace, Tier};
 use crate::model::mix::mix;
 
 #[derive(Clone, Copy)]
@@ -25,12 +25,13 @@ const SMALL_SIZES: [(u64, Sizes); 7] = [
 const LEAST_MEDIUM_SIZE: u32 = 11;
 /// Medium cases end at two thirds of the greatest size, but within these bounds.
 const MEDIUM_ENDS: Sizes = Sizes { low: 24, high: 70 };
+/// Middle cases end a little above 2^12, which is room for a Thue-Morse word that beats a hash of 64 bits.
+const GREATEST_MIDDLE_SIZE: u32 = 4200;
 
 /// The first cases grow from small to large, so that an early finding is small already: the greatest size starts
 /// here, and doubles after each step of cases.
 const RAMP_FIRST_SIZE: u32 = 8;
-const RAMP_STEP_CASES: u64 = 32;
-const RAMP_CASES: u64 = 256;
+const RAMP_STEPS: u64 = 8;
 
 /// Sizes around which programs trip: word widths, narrow integers, round arrays, and 2^15 cells as 181 x 181.
 const TRAPS: [u32; 13] = [16, 32, 40, 64, 100, 128, 182, 256, 512, 1000, 1024, 32768, 65536];
@@ -59,6 +60,7 @@ fn size_odds(tier: Tier) -> Odds<Choice> {
         Tier::Listed | Tier::Small => &[(1, Even)],
         Tier::Medium => &[(1, Greatest), (3, NearTrap), (4, AnyMagnitude)],
         Tier::Light => &[(2, NearTop), (2, NearTrap), (4, AnyMagnitude)],
+        Tier::Middle => &[(1, Greatest), (1, NearTop), (2, NearTrap), (6, AnyMagnitude)],
         Tier::Large => &[(4, NearTrap), (4, AnyMagnitude)],
         Tier::Full => &[(1, Lowest)],
     }
@@ -69,7 +71,7 @@ fn load_odds(tier: Tier) -> Odds<Load> {
         Tier::Listed => &[(1, Load::Free)],
         Tier::Small | Tier::Medium => &[(1, Load::Light), (3, Load::Free)],
         Tier::Light => &[(1, Load::Light)],
-        Tier::Large => &[(1, Load::Heavy), (1, Load::Free)],
+        Tier::Middle | Tier::Large => &[(1, Load::Heavy), (1, Load::Free)],
         Tier::Full => &[(1, Load::Heavy)],
     }
 }
@@ -79,9 +81,9 @@ const FULL_SHORTFALL: Odds<u32> = &[(1, 1), (3, 0)];
 const NEAR_TOP_SHORTFALL: Odds<u32> = &[(2, 0), (1, 1)];
 
 /// `max` is the greatest size allowed. The size that this gives may be a little outside the problem's range.
-pub(super) fn draw(run_seed: u64, number: u64, tier: Tier, max: u32) -> (u32, Load) {
+pub(super) fn draw(run_seed: u64, number: u64, tier: Tier, max: u32, pace: &Pace) -> (u32, Load) {
     let dice = &mut Dice { key: mix(run_seed, number), throws: 0 };
-    let sizes = ramped(sizes_of(tier, number, max, dice), number, max);
+    let sizes = ramped(sizes_of(tier, number, max, dice), number / pace.ramp_step_cases, max);
     let size = choose(dice.pick(size_odds(tier)), sizes, max, dice);
     (size, dice.pick(load_odds(tier)))
 }
@@ -96,14 +98,15 @@ fn sizes_of(tier: Tier, number: u64, max: u32, dice: &mut Dice) -> Sizes {
             Sizes { low: LEAST_MEDIUM_SIZE, high: (max / 3 * 2).clamp(MEDIUM_ENDS.low, MEDIUM_ENDS.high) }
         }
         Tier::Light => Sizes { low: LEAST_MEDIUM_SIZE, high: max },
+        Tier::Middle => Sizes { low: MEDIUM_ENDS.high, high: GREATEST_MIDDLE_SIZE },
         Tier::Large => Sizes { low: MEDIUM_ENDS.high.min(max / 2), high: max },
         Tier::Full => Sizes { low: max - dice.pick(FULL_SHORTFALL), high: max },
     }
 }
 
 /// A range that lies above what is allowed becomes the upper half of that.
-fn ramped(sizes: Sizes, number: u64, max: u32) -> Sizes {
-    let ramp = if number < RAMP_CASES { RAMP_FIRST_SIZE << (number / RAMP_STEP_CASES) } else { u32::MAX };
+fn ramped(sizes: Sizes, step: u64, max: u32) -> Sizes {
+    let ramp = if step < RAMP_STEPS { RAMP_FIRST_SIZE << step } else { u32::MAX };
     let high = sizes.high.min(max).min(ramp);
     Sizes { low: if sizes.low > high { high.div_ceil(2) } else { sizes.low }, high }
 }

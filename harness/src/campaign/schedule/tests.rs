@@ -38,7 +38,9 @@ fn seeds(problem: &Problem, plan: &Plan) -> Vec<String> {
     // Across every change of phase and of the small sizes.
     let numbers = (0..4400).chain(65_300..65_900).chain(3_999_900..4_000_300);
     let worker = &mut Worker::default();
-    numbers.map(|number| schedule.generate(problem, worker, number).unwrap().seed.to_string()).collect()
+    numbers
+        .map(|number| schedule.generate(problem, worker, schedule.turn(number)).unwrap().seed.to_string())
+        .collect()
 }
 
 #[test]

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::path::Path;
 
+use super::coverage::coverage;
 use super::{safe, size_line};
 use crate::model::error::AnyError;
 use crate::model::show::{self, counted, number};
-use crate::model::summary::{Coverage, Group, Subject, Summary};
+use crate::model::summary::{Group, Summary};
 use crate::model::verdict::Status;
 use crate::report::standing::Standing;
 use crate::report::wording::{is_waiting, replays_another_input, subjects};
@@ -122,23 +123,6 @@ fn searched(cases: u64, seconds: f64) -> String {
     text
 }
 
-/// What was covered, in lines.
-pub(in crate::report) fn coverage(summary: &Summary) -> Vec<String> {
-    let mut lines: Vec<String> =
-        summary.problems.iter().filter_map(|subject| coverage_of(subject, summary)).collect();
-    let unmet = summary.skipped - summary.refused - summary.beyond_reference - summary.passed_over;
-    let skipped = [
-        (unmet, "whose draw could not meet the description's conditions, or that a generator does not take"),
-        (summary.refused, "whose input the validator refused"),
-        (summary.beyond_reference, "whose input the reference crashed on, or could not answer in time"),
-        (summary.passed_over, "to leave time for the other families"),
-    ];
-    for (count, reason) in skipped.into_iter().filter(|&(count, _)| count > 0) {
-        lines.push(format!("skipped {} {reason}", counted(count, "seed")));
-    }
-    lines
-}
-
 /// The reasons to trust a pass less.
 pub(in crate::report) fn cautions(summary: &Summary) -> Vec<String> {
     let counts = [
@@ -152,37 +136,6 @@ pub(in crate::report) fn cautions(summary: &Summary) -> Vec<String> {
     let remarks = counts.into_iter().filter(|&(count, _)| count > 0);
     let remarks = remarks.map(|(count, remark)| format!("{} {remark}", counted(count, "case")));
     summary.warnings.iter().cloned().chain(remarks).collect()
-}
-
-fn coverage_of(subject: &Subject, summary: &Summary) -> Option<String> {
-    let rows: Vec<&Coverage> = summary.families.iter().filter(|row| row.problem == subject.problem).collect();
-    let families = match rows.iter().filter(|row| row.cases > 0).count() {
-        0 => return None,
-        reached if reached == rows.len() => counted(reached as u64, "family"),
-        reached => format!("{reached} of {} families", rows.len()),
-    };
-    let largest = rows.iter().map(|row| row.largest).max()?;
-    let sizes = match subject.full_size {
-        Some(full) if full > largest => {
-            format!(", sizes up to {} of {}", number(largest.into()), number(full.into()))
-        }
-        _ if largest > 1 => format!(", sizes up to {}", number(largest.into())),
-        _ => String::new(),
-    };
-    Some(format!("{}: {families}{sizes}; {}", subject.problem, how_checked(subject)))
-}
-
-fn how_checked(subject: &Subject) -> String {
-    let used = subject.references.iter().filter(|(_, cases)| *cases > 0);
-    let counts: Vec<String> =
-        used.map(|(name, cases)| format!("{} against {name}", number(*cases))).collect();
-    let judge = if subject.is_interactive { "interactor" } else { "checker" };
-    match (subject.has_checker, counts.is_empty()) {
-        (true, true) => format!("judged by the {judge}"),
-        (true, false) => format!("the {judge} judged {}", counts.join(", ")),
-        (false, true) => "no answer was checked, only crashes and limits".to_owned(),
-        (false, false) => format!("checked {}", counts.join(", ")),
-    }
 }
 
 pub(super) fn groups(summary: &Summary) -> String {

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::account::{cautions, coverage, extent, warning};
+use super::account::{cautions, extent, warning};
+use super::coverage::coverage;
 use super::{finding, safe};
 use crate::model::error::AnyError;
 use crate::model::summary::Summary;

@@ -2,13 +2,15 @@
 
 mod account;
 mod audit;
+mod coverage;
 mod finding;
 pub(crate) mod listing;
 mod runs;
 
 pub(crate) use account::{NextStep, account, account_of_shrinking};
-pub(super) use account::{cautions, coverage, extent};
+pub(super) use account::{cautions, extent};
 pub(crate) use audit::audit;
+pub(super) use coverage::coverage;
 pub(crate) use finding::finding;
 pub(super) use finding::{answers, finding_line, headline, size_line};
 pub(crate) use runs::runs;

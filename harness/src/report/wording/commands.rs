@@ -4,7 +4,7 @@ use std::path::Path;
 
 use generator::CaseSeed;
 
-use crate::judge::Judge;
+use crate::judge::{Build, Judge};
 use crate::model::finding::Finding;
 use crate::model::show;
 use crate::run::Solver;
@@ -21,10 +21,11 @@ pub(crate) struct Invocation {
 
 impl Invocation {
     /// Judges one seed's case again.
-    pub(super) fn replay(&self, judge: &Judge, seed: &CaseSeed) -> String {
+    pub(super) fn replay(&self, judge: &Judge, seed: &CaseSeed, build: Build) -> String {
         let start =
             [self.program.clone(), "replay".to_owned(), operand(&judge.problem.word), seed.to_string()];
-        show::command([&start[..], &solution_words(&judge.solution), &self.flags].concat())
+        let sanitize = Vec::from_iter((build == Build::Sanitized).then(|| "--sanitize".to_owned()));
+        show::command([&start[..], &solution_words(&judge.solution), &self.flags, &sanitize].concat())
     }
 
     /// Judges the saved cases.

@@ -1,6 +1,6 @@
 //! A line for each note, warning and activity.
 
-use crate::model::error::CaseName;
+use crate::model::error::{AnyError, CaseName};
 use crate::model::event::{Activity, Damage, Fallback, Note, SearchProgress, SearchStart, Warning};
 use crate::model::shard::Shard;
 use crate::model::show::{self, counted, number};
@@ -24,11 +24,7 @@ pub(in crate::report) fn note(note: &Note) -> String {
     match note {
         Note::Building { source } => format!("building {source}"),
         Note::NoWarmRunner { program, cause } => {
-            let cause = cause.to_string();
-            format!(
-                "{program} gets a new process for every case: {}",
-                cause.lines().next().unwrap_or_default()
-            )
+            format!("{program} gets a new process for every case: {}", first_line(cause))
         }
         Note::WarmRunnerGivenUp { program, reason } => {
             format!("{program} gets a new process for every case from now on: {}", fallback(*reason))
@@ -42,10 +38,6 @@ pub(in crate::report) fn note(note: &Note) -> String {
                 show::duration(*searched)
             )
         }
-        Note::SizesMayBeTooLarge { full_size, reference } => format!(
-            "sizes go up to {}; if {reference} is too slow for that, add --max-size 100",
-            number((*full_size).into())
-        ),
         Note::Shrinking(finding) => {
             let source = finding.seed.as_deref().or(finding.origin.as_deref()).unwrap_or("an input");
             format!("{} on {source} ({}); shrinking it", finding.kind(), show::size(finding.size()))
@@ -63,6 +55,12 @@ pub(in crate::report) fn note(note: &Note) -> String {
         Note::AnswersRenewed(cases) => {
             format!(
                 "the reference has been edited, so {} got a new answer for this run",
+                counted(*cases, "saved case")
+            )
+        }
+        Note::CasesWithoutAnswers(cases) => {
+            format!(
+                "{} ran with no answer to compare, as the reference gives none",
                 counted(*cases, "saved case")
             )
         }
@@ -134,7 +132,30 @@ pub(in crate::report) fn warning(warning: &Warning) -> String {
             format!("{problem} is not built in, so only its files are checked; name its folder to check the answers")
         }
         Warning::Leftover(path) => format!("{} has no input beside it", path.display()),
+        Warning::RestsOnMaxSize { max_size, full_size } => format!(
+            "max_size in problem.toml keeps every case at size {} or less, of {}. Delete it: the reference is asked \
+             only as far as it keeps up",
+            number((*max_size).into()),
+            number((*full_size).into())
+        ),
+        Warning::FewCases(cases) => {
+            format!("fewer than {cases} answers were checked; give it more time with --for, or a quicker reference")
+        }
+        Warning::Unanswered { case, cause } => {
+            format!("{} ran with no answer to compare, since {}", case_name(case), first_line(cause))
+        }
+        Warning::NoSanitizers { solution, cause } => {
+            format!("{solution} did not run under sanitizers, so an overflow may go unseen: {}", first_line(cause))
+        }
+        Warning::HarmlessReport { place, message } => {
+            format!("sanitizers report at {place}, on an input that is answered rightly all the same: {message}")
+        }
+        Warning::Disputed(dispute) => dispute.to_string(),
     }
+}
+
+fn first_line(error: &AnyError) -> String {
+    error.to_string().lines().next().unwrap_or_default().to_owned()
 }
 
 fn case_name(case: &CaseName) -> String {
@@ -155,6 +176,7 @@ pub(in crate::report) fn activity(activity: &Activity) -> String {
             format!("judging tests and saved cases: {done} of {cases}")
         }
         Activity::RunningAlone { solution } => format!("running {solution} alone"),
+        Activity::BuildingSanitized { solution } => format!("building {solution} with sanitizers"),
         Activity::Shrinking { size, runs: None } => format!("shrinking: {}", show::size(size)),
         Activity::Shrinking { size, runs: Some(runs) } => {
             format!("shrinking: {}, {}", show::size(size), counted(runs, "run"))

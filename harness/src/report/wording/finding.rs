@@ -1,7 +1,7 @@
 //! Turns a failure into a finding: what to show of the outputs, and why the verdict is what it is.
 
 use super::hints;
-use crate::judge::{Counterexample, Failure, Flakiness, Judge, Origin};
+use crate::judge::{Build, Counterexample, Failure, Flakiness, Judge, Origin};
 use crate::model::comparison::{Difference, words};
 use crate::model::finding::{Answer, Finding};
 use crate::model::limits::Limits;
@@ -33,7 +33,11 @@ pub(super) fn describe(
 ) -> Finding {
     let Judge { problem, solution, .. } = judge;
     let Counterexample { input, failure } = example;
-    let stderr = crash_report(&String::from_utf8_lossy(&failure.outcome.stderr), STDERR_LINES);
+    let stderr = match &failure.report {
+        Some(report) => crash_report(&report.text, STDERR_LINES),
+        None => solution
+            .with_own_name(&crash_report(&String::from_utf8_lossy(&failure.outcome.stderr), STDERR_LINES)),
+    };
     let (found_at_case, file) = match origin {
         Origin::Generated { number, .. } => (Some(*number), None),
         Origin::File(path) | Origin::Test(path) => (None, Some(path.display().to_string())),
@@ -53,11 +57,12 @@ pub(super) fn describe(
         name: case_name(input),
         origin: file,
         on_test: matches!(origin, Origin::Test(_)),
+        sanitize: failure.build == Build::Sanitized,
         cells: problem.cells(input),
         cells_before,
         unit: problem.unit,
         detail: detail(failure, solution.limits),
-        stderr: show::excerpt(&solution.with_own_name(&stderr), STDERR_LINES, STDERR_WIDTH),
+        stderr: show::excerpt(&stderr, STDERR_LINES, STDERR_WIDTH),
         notes: judge.hints(origin, input, failure).iter().map(hints::note).collect(),
         answers: failure
             .answers
@@ -90,6 +95,9 @@ fn detail(failure: &Failure, limits: Limits) -> Option<String> {
         } else {
             format!("{failed} of {runs} runs on this input failed")
         });
+    }
+    if let Some(report) = &failure.report {
+        return Some(format!("{}: {}", report.place, report.message));
     }
     let time = show::duration(limits.time);
     Some(match failure.verdict() {

@@ -59,6 +59,16 @@ pub(super) fn note(hint: &Hint) -> String {
         Hint::OnlyValidatorVouches => "only the validator vouches for this input; if the statement promises more \
                                        than the validator checks, the input may not be one that the judge can give"
             .to_owned(),
+        Hint::OnlyUnderSanitizers => "only sanitizers show this. The plain build goes on, and its answer is \
+                                      probably wrong; the fault shows on no input that the reference can answer"
+            .to_owned(),
+        Hint::UnsetMemory => "the answer is wrong only when memory that was never set holds a pattern, as under \
+                              --sanitize, and right when it holds zeros; look for a variable that is read before it is set"
+            .to_owned(),
+        Hint::NoAnswer(reference) => format!("{reference} gives no answer to this input in time, so none is saved"),
+        Hint::Adversarial(attack) => {
+            format!("this family of inputs is built against {}; the usual mend: {}", attack.target, attack.mend)
+        }
         Hint::ReferenceIsWrong => {
             "banrye's own solver gives the solution's answer, so the fault is probably in the --ref"
                 .to_owned()

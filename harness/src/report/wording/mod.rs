@@ -30,7 +30,7 @@ impl Wording for Words {
     ) -> Finding {
         let mut finding = finding::describe(judge, origin, cells_before, example);
         if let Some(invocation) = &self.invocation {
-            finding.replay = origin.seed().map(|seed| invocation.replay(judge, seed));
+            finding.replay = origin.seed().map(|seed| invocation.replay(judge, seed, example.failure.build));
             finding.retest = Some(invocation.retest(judge));
         }
         finding

@@ -135,6 +135,8 @@ fn counts(summary: &Summary, shards: u64) -> Checked {
     require(summary.peak_bytes <= MOST_AMOUNT, Impossible("peak_bytes"))?;
     let explained = total([summary.refused, summary.beyond_reference, summary.passed_over]);
     require(explained <= summary.skipped, Disagree("skipped", "refused"))?;
+    require(summary.unchecked <= summary.cases, Disagree("unchecked", "cases"))?;
+    require(summary.sanitized <= summary.cases, Disagree("sanitized", "cases"))?;
     require(summary.cut_short <= summary.cases, Disagree("cut_short", "cases"))
 }
 
@@ -166,6 +168,7 @@ fn families(summary: &Summary) -> Checked {
     for row in &summary.families {
         require(row.by_size.len() <= MOST_BUCKETS, Impossible("by_size"))?;
         require(total(row.by_size.iter().copied()) == row.cases, Disagree("by_size", "cases"))?;
+        require(row.at_full_size <= Some(row.cases), Disagree("at_full_size", "cases"))?;
         let are_times = row.slowest_by_cells.iter().all(|&micros| is_time(micros as f64 / 1e6));
         require(are_times && row.slowest_by_cells.len() <= MOST_BUCKETS, Impossible("slowest_by_cells"))?;
     }

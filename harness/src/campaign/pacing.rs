@@ -1,0 +1,220 @@
+//! What a search's workers have learnt of costs, and what each case is granted because of it.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use generator::CaseSeed;
+
+use super::cost::{Account, Extent, Forecast, Lane, Shares, Slot};
+use super::reach::{Defect, Reach, Request, Setback};
+use super::schedule::Schedule;
+use crate::judge::{Answers, Asking, Target};
+use crate::model::error::{AnyError, Result};
+use crate::model::mix::mix;
+use crate::problem::{Breakdown, Problem};
+use crate::run::Worker;
+
+/// Without a time budget, one case in this many runs under sanitizers. That takes a tenth of a quick program's time.
+const SANITIZED_ONE_IN: u64 = 256;
+/// A case is passed over after it has been made only if that saves this many times what making it cost.
+const WORTHWHILE_SAVING: u32 = 4;
+
+pub(super) struct Pacing {
+    /// Whether the clock may pass cases over.
+    has_budget: bool,
+    shares: Shares,
+    /// For each target.
+    learnt: Vec<Mutex<Learnt>>,
+    /// For each schedule, how many families the earlier ones have.
+    families_before: Vec<usize>,
+}
+
+struct Learnt {
+    /// Of all the target's solutions together.
+    solutions: Forecast,
+    reach: Reach,
+}
+
+/// A case that is to be judged, and how.
+pub(super) struct Grant {
+    slot: Slot,
+    target: usize,
+    is_derived: bool,
+    extent: Extent,
+    pub(super) request: Request,
+    /// Who pays for it, if not its lane.
+    account: Option<Account>,
+}
+
+/// What became of the reference's part in a case.
+pub(super) enum Standing {
+    /// It answered, or was not asked, or gave out beyond its reach.
+    Sound,
+    /// It failed on an input that only a validator vouches for, so that is no case.
+    InputIsDoubtful(AnyError),
+}
+
+/// Whether a case also runs under sanitizers.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sanitizing {
+    No,
+    /// Its lane pays for that.
+    InPlaceOfAnAnswer,
+    /// The sanitizers' own account pays.
+    AsASample,
+}
+
+impl Pacing {
+    pub(super) fn new(targets: &[Target], schedules: &[Schedule], budget: Option<Duration>) -> Self {
+        let grows = |schedule: &Schedule| -> Vec<bool> {
+            (0..schedule.families.len()).map(|family| schedule.has_full_size(family)).collect()
+        };
+        let learnt = || Mutex::new(Learnt { solutions: Forecast::default(), reach: Reach::new(budget) });
+        let families_in = |earlier: &[Schedule]| earlier.iter().map(|schedule| schedule.families.len()).sum();
+        Self {
+            has_budget: budget.is_some(),
+            shares: Shares::new(&schedules.iter().map(grows).collect::<Vec<Vec<bool>>>()),
+            learnt: targets.iter().map(|_| learnt()).collect(),
+            families_before: (0..schedules.len()).map(|place| families_in(&schedules[..place])).collect(),
+        }
+    }
+
+    fn learnt(&self, target: usize) -> MutexGuard<'_, Learnt> {
+        self.learnt[target].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn family_of(&self, slot: Slot) -> usize {
+        self.families_before[slot.schedule] + slot.family
+    }
+
+    /// Whether a case is worth making.
+    pub(super) fn admits(&self, slot: Slot) -> bool {
+        !self.has_budget || self.shares.admits(slot)
+    }
+
+    /// Nothing, if the case is passed over after all. `made_in` is what generating it took.
+    pub(super) fn grant(
+        &self,
+        problem: &Problem,
+        schedule: &Schedule,
+        slot: Slot,
+        extent: Extent,
+        made_in: Duration,
+    ) -> Option<Grant> {
+        let learnt = self.learnt(schedule.target);
+        let family = self.family_of(slot);
+        let expected = learnt.solutions.slow_time(&extent, family).unwrap_or_default();
+        let has_slow_values = slot.lane == Lane::Small && expected > WORTHWHILE_SAVING * made_in;
+        let account = (self.has_budget && has_slow_values).then_some(Account::SlowValues);
+        if account.is_some_and(|account| !self.shares.has_credit(account)) {
+            return None;
+        }
+        let is_derived = schedule.is_derived();
+        let asking = match (problem.reference_may_give_out(), problem.reference_is_accepted) {
+            (false, _) => Some(Asking::Fully),
+            // What takes an accepted solution longer than the limit is not an input that its authors had in mind.
+            (true, true) if is_derived => Some(Asking::Within(problem.time_of_an_accepted_solution())),
+            (true, true) => Some(Asking::PATIENTLY),
+            (true, false) => None,
+        };
+        let request = match asking {
+            Some(asking) => Request { asking, account: None },
+            None => learnt.reach.request(&extent, family, made_in + expected, &self.shares),
+        };
+        Some(Grant { slot, target: schedule.target, is_derived, extent, request, account })
+    }
+
+    /// `cpu` is that of all the solutions that ran.
+    pub(super) fn note_solutions(&self, grant: &Grant, cpu: Duration) {
+        self.learnt(grant.target).solutions.note(&grant.extent, self.family_of(grant.slot), cpu);
+    }
+
+    /// An error if the reference has turned out to be broken, on this case or on an earlier one.
+    pub(super) fn note_reference(
+        &self,
+        worker: &mut Worker,
+        problem: &Problem,
+        grant: &Grant,
+        answers: &Answers,
+        (seed, input): (&CaseSeed, &[u8]),
+    ) -> Result<Standing> {
+        let Some(cpu) = answers.cpu().filter(|_| problem.reference_may_give_out()) else {
+            return Ok(Standing::Sound);
+        };
+        let family = self.family_of(grant.slot);
+        let mut learnt = self.learnt(grant.target);
+        let reach = &mut learnt.reach;
+        let defect = match &answers.gave_out {
+            None => reach.note_answer(&grant.extent, family, cpu),
+            Some(error) => {
+                let setback =
+                    Setback { extent: grant.extent, error: error.clone().on_input(input).on_seed(seed) };
+                reach.note_cost(&setback, family, answers.waited);
+                let is_unexplained = setback.breakdown().is_crash() && reach.has_outdone(&setback);
+                if !grant.is_derived {
+                    reach.weigh(setback)
+                } else if problem.reference_is_accepted || is_unexplained {
+                    return Ok(Standing::InputIsDoubtful(setback.error));
+                } else {
+                    None
+                }
+            }
+        };
+        drop(learnt);
+        match defect {
+            Some(Defect::Broken(error)) => Err(error),
+            Some(Defect::MayHang(error)) if !answers_in_the_end(worker, problem, &error)? => Err(error),
+            _ => Ok(Standing::Sound),
+        }
+    }
+
+    /// For a case that the plain build has passed.
+    pub(super) fn sanitizing(&self, lane: Lane, number: u64, was_checked: bool) -> Sanitizing {
+        if !was_checked && matches!(lane, Lane::Large | Lane::Full) {
+            return Sanitizing::InPlaceOfAnAnswer;
+        }
+        let is_due = if self.has_budget {
+            self.shares.has_credit(Account::Sanitizers)
+        } else {
+            mix(number, 0).is_multiple_of(SANITIZED_ONE_IN)
+        };
+        if is_due { Sanitizing::AsASample } else { Sanitizing::No }
+    }
+
+    pub(super) fn charge(&self, account: Account, time: Duration) {
+        self.shares.charge(account, time);
+    }
+
+    /// For a case that was not judged.
+    pub(super) fn charge_slot(&self, slot: Slot, time: Duration) {
+        self.shares.charge_case(slot, time);
+    }
+
+    /// `time` is all that the case took, but for what has been charged already.
+    pub(super) fn charge_case(&self, grant: &Grant, answers: &Answers, mut time: Duration) {
+        let breakdown = answers.gave_out.as_ref().map(Breakdown::of);
+        let for_reference = match grant.request.account {
+            Some(Account::UnlikelyAnswers) => grant.request.account,
+            _ if breakdown == Some(Breakdown::Slow) => Some(Account::LostAnswers),
+            account => account,
+        };
+        if let Some(account) = for_reference {
+            self.shares.charge(account, answers.waited);
+            time = time.saturating_sub(answers.waited);
+        }
+        match grant.account {
+            Some(account) => self.shares.charge(account, time),
+            None => self.shares.charge_case(grant.slot, time),
+        }
+    }
+
+    /// The first failure of a reference that has answered nothing.
+    pub(super) fn sole_result(&self) -> Option<AnyError> {
+        (0..self.learnt.len()).find_map(|target| self.learnt(target).reach.sole_result())
+    }
+}
+
+/// Asks the reference again about the input of its failure, with its whole limit.
+fn answers_in_the_end(worker: &mut Worker, problem: &Problem, failure: &AnyError) -> Result<bool> {
+    Ok(problem.answer_if_it_can(worker, failure.input().unwrap_or_default())?.is_some())
+}

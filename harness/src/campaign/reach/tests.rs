@@ -1,0 +1,60 @@
+use std::time::Duration;
+
+use super::{Defect, Reach, Setback};
+use crate::campaign::cost::{Account, Extent, Shares};
+use crate::judge::Asking;
+use crate::model::role::Role;
+use crate::problem::RoleFailure;
+use crate::run::Outcome;
+use crate::run::fake::{Fake, exits, times_out};
+
+const MILLISECOND: Duration = Duration::from_millis(1);
+
+fn setback(input: &str, outcome: &Outcome) -> Setback {
+    let failure = RoleFailure::new(Role::Reference, &Fake::always("brute", "").solver, outcome);
+    Setback { extent: Extent::of_text(input), error: failure.into() }
+}
+
+fn having_answered(inputs: &[&str]) -> Reach {
+    let mut reach = Reach::new(Some(Duration::from_secs(30)));
+    for input in inputs {
+        assert!(reach.note_answer(&Extent::of_text(input), 0, MILLISECOND).is_none());
+    }
+    reach
+}
+
+#[test]
+fn a_crash_is_reach_until_something_as_large_is_answered() {
+    let mut reach = having_answered(&["2\n9 9"]);
+    assert!(reach.weigh(setback("3\n1 1 1", &exits(1))).is_none());
+    assert!(reach.note_answer(&Extent::of_text("1\n5"), 0, MILLISECOND).is_none());
+    let defect = reach.note_answer(&Extent::of_text("4\n1 2 3 4"), 0, MILLISECOND);
+    assert!(matches!(defect, Some(Defect::Broken(_))));
+}
+
+#[test]
+fn only_a_tiny_input_makes_a_slow_reference_a_suspect() {
+    let mut reach = having_answered(&["900", "5"]);
+    assert!(reach.weigh(setback("30", &times_out())).is_none());
+    assert!(matches!(reach.weigh(setback("7", &times_out())), Some(Defect::MayHang(_))));
+}
+
+#[test]
+fn a_reference_that_answers_nothing_is_broken() {
+    let mut reach = having_answered(&[]);
+    assert!(reach.weigh(setback("5000", &times_out())).is_none());
+    assert!(reach.sole_result().is_some());
+    assert!(matches!(reach.weigh(setback("6000", &times_out())), Some(Defect::Broken(_))));
+}
+
+#[test]
+fn a_reference_is_asked_below_where_it_gave_out_and_seldom_above() {
+    let mut reach = having_answered(&["5", "900"]);
+    let shares = Shares::new(&[]);
+    reach.note_cost(&setback("4000000", &times_out()), 0, Duration::from_secs(2));
+    let request = |input: &str| reach.request(&Extent::of_text(input), 0, MILLISECOND, &shares);
+    assert_eq!(request("70000000").account, Some(Account::UnlikelyAnswers));
+    shares.charge(Account::UnlikelyAnswers, Duration::from_secs(5));
+    assert_eq!(request("70000000").asking, Asking::Never);
+    assert!(matches!(request("800").asking, Asking::Within(time) if time >= Duration::from_secs(2)));
+}
