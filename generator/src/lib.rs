@@ -20,6 +20,7 @@ mod format;
 mod garden;
 mod grid;
 mod inputs;
+mod patterns;
 mod rng;
 mod seed;
 mod shrinking;
@@ -32,6 +33,8 @@ pub use cuts::cuts;
 pub use format::describe;
 pub use garden::garden;
 pub use inputs::{Attack, Effort, Family, InputError, Inputs, Kind, Measure, Pass, Sizing};
+#[doc(hidden)]
+pub use patterns::{Edge, GraphSpec, HashTable, Keys, PartSeed, Pattern};
 pub use seed::{CaseSeed, Load, SeedError};
 pub use swans::swans;
 pub use text::decode;

@@ -54,6 +54,11 @@ impl Load {
         }
     }
 
+    /// The serial number in N.
+    pub(crate) fn serial(n: u64) -> u64 {
+        n >> 2
+    }
+
     /// The N with this load and this serial number.
     pub fn stamp(self, serial: u64) -> u64 {
         let remainder = match self {
