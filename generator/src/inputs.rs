@@ -9,6 +9,15 @@ pub trait Inputs: Send + Sync {
     /// The families that [`generate`](Self::generate) knows.
     fn families(&self) -> Vec<Family>;
 
+    /// Gives the families the problem's words and numbers. Case seeds then depend on them.
+    fn set_clues(&mut self, _clues: &Clues) {}
+
+    /// The keys that the families against hash tables have room for, if there are such families.
+    #[doc(hidden)]
+    fn keys(&self, _size: u32) -> Option<crate::Keys> {
+        None
+    }
+
     /// The range of a case seed's SIZE.
     fn sizing(&self) -> Sizing;
 

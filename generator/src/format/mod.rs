@@ -16,10 +16,10 @@ mod walk;
 
 use std::sync::Arc;
 
-use self::draw::Shape;
+use self::draw::{Aims, Shape};
 use self::model::Format;
 use crate::rng::Rng;
-use crate::{CaseSeed, Family, InputError, Inputs, Load, Measure, Pass, SeedError, Sizing};
+use crate::{CaseSeed, Clues, Family, InputError, Inputs, Load, Measure, Pass, SeedError, Sizing};
 
 const MAX_SIZE: i64 = 1_000_000_000;
 
@@ -34,18 +34,28 @@ const MAX_SIZE: i64 = 1_000_000_000;
 pub fn describe(source: &str) -> Result<Box<dyn Inputs>, InputError> {
     let format = parse::parse(source)?;
     let (shapes, max_size) = (draw::shapes(&format), format.greatest_size().min(MAX_SIZE) as u32);
-    Ok(Box::new(Described { format: Arc::new(format), shapes, max_size }))
+    let aims = Aims::new(&format, Clues::default());
+    Ok(Box::new(Described { format: Arc::new(format), shapes, aims, max_size }))
 }
 
 struct Described {
     format: Arc<Format>,
     shapes: Vec<&'static Shape>,
+    aims: Aims,
     max_size: u32,
 }
 
 impl Inputs for Described {
     fn families(&self) -> Vec<Family> {
-        self.shapes.iter().map(|shape| shape.family()).collect()
+        self.shapes.iter().map(|shape| shape.family()).chain(self.aims.families()).collect()
+    }
+
+    fn set_clues(&mut self, clues: &Clues) {
+        self.aims = Aims::new(&self.format, clues.clone());
+    }
+
+    fn keys(&self, size: u32) -> Option<crate::Keys> {
+        self.aims.keys(&self.format, size)
     }
 
     fn sizing(&self) -> Sizing {
@@ -54,12 +64,18 @@ impl Inputs for Described {
 
     fn generate(&self, seed: &CaseSeed) -> Result<Vec<u8>, SeedError> {
         let shape = self.shapes.iter().find(|shape| shape.name == seed.family);
-        let shape = shape.ok_or_else(|| SeedError::UnknownFamily(seed.family.clone()))?;
         if !(1..=self.max_size).contains(&seed.size) {
             return Err(SeedError::Size { size: seed.size, min: 1, max: self.max_size });
         }
-        let parsed =
-            draw::generate(&self.format, shape, seed.size, Load::of(seed.n), &mut Rng::for_seed(seed));
+        let parsed = match shape {
+            Some(shape) => {
+                draw::generate(&self.format, shape, seed.size, Load::of(seed.n), &mut Rng::for_seed(seed))
+            }
+            None => self
+                .aims
+                .generate(&self.format, seed)
+                .ok_or_else(|| SeedError::UnknownFamily(seed.family.clone()))?,
+        };
         parsed
             .map(|parsed| parsed.text)
             .map_err(|fault| SeedError::Unmet { line: fault.at.line, cause: fault.cause })

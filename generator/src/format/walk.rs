@@ -72,6 +72,9 @@ pub(super) trait Source {
     /// Announces edges that can exist.
     fn graph(&mut self, _graph: &Graph, _vertices: usize, _edges: usize) {}
 
+    /// Announces how many rounds a repeat has.
+    fn rounds(&mut self, _repeat: RepeatId, _count: usize) {}
+
     fn round(&mut self, _repeat: RepeatId) -> Walked<()> {
         Ok(())
     }
@@ -154,6 +157,7 @@ impl<S: Source> Walk<'_, S> {
                 *sum = 0;
             }
         }
+        self.source.rounds(id, count);
         let crowd = self.crowd;
         for left in (1..=count).rev() {
             self.crowd = crowd.saturating_mul(left);

@@ -44,7 +44,7 @@ const MANY_PATHS: Attack = Attack {
 
 impl Pattern {
     /// Every pattern.
-    pub const ALL: [Self; 24] = [
+    pub const ALL: [Self; 25] = [
         Self::Words,
         Self::Clues,
         Self::Magnitudes,
@@ -63,6 +63,7 @@ impl Pattern {
         Self::Reserved,
         Self::Strides,
         Self::Pivot,
+        Self::Median,
         Self::Pipe,
         Self::Chain,
         Self::Unions,
@@ -109,6 +110,9 @@ impl Pattern {
             }
             Self::Strides => ("strides", "multiples of a large power of two", Some(MASKED_TABLE)),
             Self::Pivot => ("pivot", "the greatest value always in the middle", Some(FIXED_PIVOT)),
+            Self::Median => {
+                ("median", "the two least values always first and in the middle", Some(FIXED_PIVOT))
+            }
             Self::Pipe => ("pipe", "values that rise and then fall", Some(FIXED_PIVOT)),
             Self::Chain => ("chain", "one long path from the first vertex", Some(DEPTH)),
             Self::Unions => {

@@ -123,13 +123,15 @@ pub(super) fn chain(room: Room) -> Vec<Edge> {
     (1..=length).map(link).collect()
 }
 
-/// Vertex 0 sinks with every other edge, whether the new root is the first end, the second, the lower or the higher.
+/// The middle vertex sinks with every other edge, whether the new root is the first end, the second, the lower or
+/// the higher.
 pub(super) fn against_unions(room: Room) -> Vec<Edge> {
     let others = room.vertices - 1;
-    let middle = others.div_ceil(2);
+    let middle = others / 2;
     let spoke = |index: usize| {
-        let other = if index % 2 == 1 { middle + index.div_ceil(2) } else { middle - index / 2 };
-        let [from, to] = if room.is_directed || index % 2 == 1 { [0, other] } else { [other, 0] };
+        let distance = index / 2 + 1;
+        let [from, to] =
+            if index.is_multiple_of(2) { [middle, middle + distance] } else { [middle - distance, middle] };
         // Kruskal's algorithm keeps this order.
         room.edge(from, to, room.weights.low + index as i128 * room.weights.width() / others as i128)
     };
@@ -140,11 +142,16 @@ pub(super) fn against_unions(room: Room) -> Vec<Edge> {
 pub(super) fn against_stale_entries(room: Room) -> Vec<Edge> {
     let light = room.weights.low;
     let fall = light.max(0) + 1;
-    let most = (room.edges / 4).min(room.vertices / 2).min(room.cycles).min(room.vertices - 2);
+    let most = (room.edges / 4).min(room.vertices / 2).min(room.cycles).min(room.vertices.saturating_sub(3));
     let steps = (room.weights.width() / fall).min(most as i128) as usize;
-    let hub = steps + 1;
+    let hub = (steps + 2).min(room.vertices - 1);
     let mut edges = Vec::new();
-    for step in 0..=steps {
+    // A far vertex that stays queued raises the average distance, so that LLL does not put the hub off.
+    if steps > 0 {
+        edges.push(room.edge(0, steps + 1, room.weights.high));
+    }
+    // If the hub queued the path in its own order, one pass would settle all of it.
+    for step in (0..=steps).step_by(2).chain((1..=steps).step_by(2)) {
         edges.push(room.edge(step, hub, light + fall * (steps - step) as i128));
         if step < steps {
             edges.push(room.edge(step, step + 1, light));

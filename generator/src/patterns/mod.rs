@@ -43,6 +43,7 @@ pub enum Pattern {
     Reserved,
     Strides,
     Pivot,
+    Median,
     Pipe,
     Chain,
     Unions,
@@ -84,7 +85,8 @@ impl Pattern {
             Self::Collisions => keys::against_growing(span, len, seed.n),
             Self::Reserved => keys::against_reserved(span, len, seed.n),
             Self::Strides => keys::strides(span, len),
-            Self::Pivot => span.spread(&orders::against_middle(len, seed.n)),
+            Self::Pivot => span.spread(&orders::against_middle(len)),
+            Self::Median => span.spread(&orders::against_median(len)),
             Self::Pipe => span.spread(&orders::organ_pipe(len)),
             _ => self.sequence(dice, span, len, seed.part)?,
         })

@@ -5,7 +5,7 @@ use crate::{Family, Kind};
 
 /// What a family does to the values of a list, or of one field from round to round.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Pattern {
+pub(super) enum Trend {
     Independent,
     Few,
     Equal,
@@ -50,7 +50,7 @@ pub(super) enum Theme {
     Uniform,
     /// Each field draws a shape of its own.
     Mixed,
-    Values(Pattern),
+    Values(Trend),
     Edges(Skeleton),
     Cells(Terrain),
 }
@@ -65,17 +65,20 @@ const fn shape(name: &'static str, about: &'static str, theme: Theme) -> Shape {
     Shape { name, about, theme }
 }
 
+pub(super) const MIXED: &Shape = &SHAPES[1];
+
+/// `mixed` picks from these by their number, so a new family goes into `aimed`.
 pub(super) const SHAPES: &[Shape] = &[
     shape("uniform", "sizes drawn evenly, independent values", Theme::Uniform),
     shape("mixed", "another shape for each field", Theme::Mixed),
-    shape("extremes", "values at and next to their bounds", Theme::Values(Pattern::Extremes)),
-    shape("largest", "values at or near their upper bounds", Theme::Values(Pattern::Largest)),
-    shape("few", "two or three different values", Theme::Values(Pattern::Few)),
-    shape("equal", "all values equal, or all but one", Theme::Values(Pattern::Equal)),
-    shape("sorted", "values in rising order", Theme::Values(Pattern::Rising)),
-    shape("reversed", "values in falling order", Theme::Values(Pattern::Falling)),
-    shape("periodic", "a short run of values, over and over", Theme::Values(Pattern::Periodic)),
-    shape("palindrome", "the same from both ends, or nearly", Theme::Values(Pattern::Palindrome)),
+    shape("extremes", "values at and next to their bounds", Theme::Values(Trend::Extremes)),
+    shape("largest", "values at or near their upper bounds", Theme::Values(Trend::Largest)),
+    shape("few", "two or three different values", Theme::Values(Trend::Few)),
+    shape("equal", "all values equal, or all but one", Theme::Values(Trend::Equal)),
+    shape("sorted", "values in rising order", Theme::Values(Trend::Rising)),
+    shape("reversed", "values in falling order", Theme::Values(Trend::Falling)),
+    shape("periodic", "a short run of values, over and over", Theme::Values(Trend::Periodic)),
+    shape("palindrome", "the same from both ends, or nearly", Theme::Values(Trend::Palindrome)),
     shape("path", "edges along one long path", Theme::Edges(Skeleton::Path)),
     shape("star", "edges around one vertex", Theme::Edges(Skeleton::Star)),
     shape("caterpillar", "a path with leaves on it", Theme::Edges(Skeleton::Caterpillar)),
@@ -116,21 +119,19 @@ fn matters(format: &Format, theme: Theme) -> bool {
         Theme::Edges(Skeleton::Dense) => graphs.any(|graph| !graph.rules.is_forest()),
         Theme::Edges(_) => graphs.next().is_some() || lists.any(|list| list.rules.parents),
         Theme::Cells(_) => lists.any(|list| list.rows.is_some() && !list.rules.distinct),
-        Theme::Values(pattern) => format.fields.iter().any(|field| {
+        Theme::Values(trend) => format.fields.iter().any(|field| {
             let is_numeric = field.domain.letters.is_none();
             let is_repeated = !format.lines[field.line].within.is_empty();
-            match (&field.form, pattern) {
+            match (&field.form, trend) {
                 (Form::Number, _) if field.uses.size => false,
-                (Form::Number, Pattern::Extremes | Pattern::Largest) => is_numeric,
-                (Form::Number, Pattern::Periodic | Pattern::Palindrome) => false,
+                (Form::Number, Trend::Extremes | Trend::Largest) => is_numeric,
+                (Form::Number, Trend::Periodic | Trend::Palindrome) => false,
                 (Form::Number, _) => is_repeated,
                 (Form::List(list), _) if list.rules.parents => false,
-                (Form::List(list), Pattern::Extremes | Pattern::Largest) => {
-                    is_numeric && !list.rules.permutation
-                }
-                (Form::List(list), Pattern::Few | Pattern::Equal) => !list.rules.permutation,
+                (Form::List(list), Trend::Extremes | Trend::Largest) => is_numeric && !list.rules.permutation,
+                (Form::List(list), Trend::Few | Trend::Equal) => !list.rules.permutation,
                 (Form::List(list), _) if list.rows.is_some() || list.rules.order != Order::Any => false,
-                (Form::List(_), Pattern::Rising | Pattern::Falling) => true,
+                (Form::List(_), Trend::Rising | Trend::Falling) => true,
                 (Form::List(list), _) => !list.rules.distinct,
                 _ => false,
             }

@@ -2,6 +2,7 @@
 //!
 //! Released seeds depend on every draw in this folder, and on their order.
 
+mod aimed;
 mod cells;
 mod edges;
 mod families;
@@ -9,6 +10,7 @@ mod sizes;
 mod source;
 mod values;
 
+pub(super) use self::aimed::Aims;
 use self::families::Theme;
 pub(super) use self::families::{Shape, shapes};
 use self::source::Draw;

@@ -1,7 +1,7 @@
 //! Draws the numbers that SIZE caps: lengths, counts of tests, and sides.
 
 use super::families::{Skeleton, Theme};
-use super::source::{Draw, TRIES_WITH_PATTERN};
+use super::source::{Draw, TRIES_WITH_TREND};
 use super::values::even;
 use crate::Load;
 use crate::format::model::{FieldId, Uses};
@@ -51,7 +51,7 @@ impl Draw<'_> {
         let uses = self.format.fields[id].uses;
         let span = (range.count() - 1).min(u32::MAX.into()) as usize;
         let small = range.clamp(i128::from(range.low) + self.rng.skewed(0, span) as i128);
-        if self.tries >= TRIES_WITH_PATTERN {
+        if self.tries >= TRIES_WITH_TREND {
             return even(self.rng, range);
         }
         if uses.tests {

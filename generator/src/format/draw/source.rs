@@ -1,6 +1,6 @@
 //! Makes up the values of one try at an input, as the walk asks for them.
 
-use super::families::{Pattern, SHAPES, Skeleton, Theme};
+use super::families::{SHAPES, Skeleton, Theme, Trend};
 use super::values::{Distribution, SMALL_SIZE, UNLIMITED_REACH, draw_favourites, reach};
 use super::{MAX_WORK, cells, edges};
 use crate::Load;
@@ -12,9 +12,9 @@ use crate::rng::Rng;
 
 /// Tries at one line before the whole input starts over.
 const LINE_TRIES: usize = 64;
-/// After so many tries at a line, its pattern or load is taken to be at odds with a condition.
-pub(super) const TRIES_WITH_PATTERN: usize = 2;
-/// A terrain varies more from try to try than a pattern does, so it is given up later.
+/// After so many tries at a line, its trend or load is taken to be at odds with a condition.
+pub(super) const TRIES_WITH_TREND: usize = 2;
+/// A terrain varies more from try to try than a trend does, so it is given up later.
 const TRIES_WITH_TERRAIN: usize = 8;
 /// An alphabet of up to so many letters is a set of symbols, such as a grid's cells. A longer one is text.
 const MAX_SYMBOLS: usize = 9;
@@ -106,24 +106,24 @@ impl<'a> Draw<'a> {
             return distribution;
         }
         let field = &self.format.fields[id];
-        let pattern = self.pattern_for(field);
+        let trend = self.trend_for(field);
         let reach = self.reach_for(field);
         let has_own_favourites = self.tries > 0 || self.rng.one_in(4);
         let favourites = if has_own_favourites { draw_favourites(self.rng) } else { self.favourites };
-        Distribution { pattern, reach, has_spikes: self.has_spikes, favourites, previous: None }
+        Distribution { trend, reach, has_spikes: self.has_spikes, favourites, previous: None }
     }
 
-    fn pattern_for(&mut self, field: &Field) -> Pattern {
+    fn trend_for(&mut self, field: &Field) -> Trend {
         let theme = self.theme();
-        if self.tries >= TRIES_WITH_PATTERN {
-            return Pattern::Independent;
+        if self.tries >= TRIES_WITH_TREND {
+            return Trend::Independent;
         }
         // A lone parameter at its bound would often hide the shape of the rest.
         let is_lone = field.list().is_none() && self.format.lines[field.line].within.is_empty();
         if is_lone && self.rng.one_in(3) {
-            return Pattern::Independent;
+            return Trend::Independent;
         }
-        if let Theme::Values(pattern) = theme { pattern } else { Pattern::Independent }
+        if let Theme::Values(trend) = theme { trend } else { Trend::Independent }
     }
 
     fn reach_for(&mut self, field: &Field) -> u64 {
@@ -149,7 +149,14 @@ impl<'a> Draw<'a> {
         if self.rng.one_in(4) { reach(self.rng, self.cap) } else { self.reach }
     }
 
-    fn spend(&mut self, work: usize, id: FieldId) -> Walked<()> {
+    /// The edges whose ends are asked for next. Their vertices count from 0.
+    pub(super) fn set_edges(&mut self, graph: &Graph, vertices: usize, edges: Vec<[usize; 2]>) {
+        self.work += vertices + edges.len();
+        self.ends = edges.into_iter().flatten().map(|end| graph.base + end as i64).collect();
+        self.next_end = 0;
+    }
+
+    pub(super) fn spend(&mut self, work: usize, id: FieldId) -> Walked<()> {
         self.work += work;
         if self.work > MAX_WORK + MAX_COST {
             return Err(Fault::new(self.format.fields[id].at, "its conditions hold too rarely"));
@@ -211,11 +218,9 @@ impl Source for Draw<'_> {
     }
 
     fn graph(&mut self, graph: &Graph, vertices: usize, count: usize) {
-        self.work += vertices + count;
         let skeleton = self.skeleton();
         let edges = edges::edges(self.rng, skeleton, graph.rules, vertices, count);
-        self.ends = edges.into_iter().flatten().map(|end| graph.base + end as i64).collect();
-        self.next_end = 0;
+        self.set_edges(graph, vertices, edges);
     }
 
     fn line(&mut self) {

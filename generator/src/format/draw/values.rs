@@ -1,6 +1,6 @@
-//! Draws the plain values of one field: how large they are, and the pattern that they follow.
+//! Draws the plain values of one field: how large they are, and the trend that they follow.
 
-use super::families::Pattern;
+use super::families::Trend;
 use crate::format::lists::Frame;
 use crate::format::parsed::Range;
 use crate::rng::Rng;
@@ -64,7 +64,7 @@ pub(super) fn reach(rng: &mut Rng, size: usize) -> u64 {
 /// How one field's values are drawn throughout an input.
 #[derive(Clone, Copy)]
 pub(super) struct Distribution {
-    pub(super) pattern: Pattern,
+    pub(super) trend: Trend,
     pub(super) reach: u64,
     /// Whether boundary values are mixed in.
     pub(super) has_spikes: bool,
@@ -84,12 +84,12 @@ impl Distribution {
     }
 
     pub(super) fn value(&self, rng: &mut Rng, range: Range) -> i64 {
-        match self.pattern {
-            Pattern::Extremes => extreme(rng, range),
-            Pattern::Largest if self.reach <= TINY_REACH as u64 => range.high,
-            Pattern::Largest => range.clamp(i128::from(range.high) - rng.skewed(0, NEAR_BOUND) as i128),
-            Pattern::Equal => self.favourite(0, range),
-            Pattern::Few => {
+        match self.trend {
+            Trend::Extremes => extreme(rng, range),
+            Trend::Largest if self.reach <= TINY_REACH as u64 => range.high,
+            Trend::Largest => range.clamp(i128::from(range.high) - rng.skewed(0, NEAR_BOUND) as i128),
+            Trend::Equal => self.favourite(0, range),
+            Trend::Few => {
                 let in_use = if self.favourites[0].is_multiple_of(2) { 2 } else { 3 };
                 self.favourite(rng.below(in_use), range)
             }
@@ -101,9 +101,9 @@ impl Distribution {
     /// The next value of a field that has `left` more to come, this one included.
     pub(super) fn next(&mut self, rng: &mut Rng, range: Range, left: usize) -> i64 {
         let window = self.window(range);
-        let (from, to) = match self.pattern {
-            Pattern::Rising => (window.low, window.high),
-            Pattern::Falling => (window.high, window.low),
+        let (from, to) = match self.trend {
+            Trend::Rising => (window.low, window.high),
+            Trend::Falling => (window.high, window.low),
             _ => return self.value(rng, range),
         };
         let from = window.clamp(self.previous.unwrap_or(from).into());
@@ -115,7 +115,7 @@ impl Distribution {
         value
     }
 
-    /// Values in the distribution's pattern. They need not keep the list's rules yet.
+    /// Values in the distribution's trend. They need not keep the list's rules yet.
     pub(super) fn list(&self, rng: &mut Rng, frame: &Frame) -> Vec<i64> {
         let (len, range) = (frame.len(), frame.range);
         let mut distribution = *self;
@@ -127,24 +127,24 @@ impl Distribution {
             frame.enforce(&mut cells);
             rng.shuffle(&mut cells);
         }
-        match self.pattern {
-            Pattern::Rising => cells.sort_unstable(),
-            Pattern::Falling => cells.sort_unstable_by(|a, b| b.cmp(a)),
-            Pattern::Periodic if !frame.rules.distinct => {
+        match self.trend {
+            Trend::Rising => cells.sort_unstable(),
+            Trend::Falling => cells.sort_unstable_by(|a, b| b.cmp(a)),
+            Trend::Periodic if !frame.rules.distinct => {
                 let period = rng.skewed(2, len / 2);
                 for index in period..len {
                     cells[index] = cells[index - period];
                 }
             }
-            Pattern::Palindrome if !frame.rules.distinct => {
+            Trend::Palindrome if !frame.rules.distinct => {
                 for index in 0..len / 2 {
                     cells[len - 1 - index] = cells[index];
                 }
             }
-            Pattern::Equal => {}
+            Trend::Equal => {}
             _ => return cells,
         }
-        // One flaw in a regular pattern is what many faults need.
+        // One flaw in a regular trend is what many faults need.
         if rng.one_in(3) {
             let spots = [0, len - 1, rng.below(len)];
             cells[rng.pick(&spots)] = even(rng, distribution.window(range));
