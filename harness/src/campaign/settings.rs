@@ -32,6 +32,9 @@ pub(super) fn of(targets: &[Target], plan: &Plan) -> Settings {
 fn add_problem(settings: &mut Settings, problem: &Problem) {
     settings.add(Setting::Problem, problem.identity.kind);
     settings.add(Setting::ProblemFiles, &problem.identity.files_hash);
+    if let Some(hash) = problem.clues_hash.as_ref().filter(|_| problem.generating_description().is_some()) {
+        settings.add(Setting::ProblemFiles, hash);
+    }
     settings.add(Setting::Comparison, problem.comparison);
     for (role, solver) in problem.roles() {
         settings.add(Setting::Program(role), solver.identity());

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::builder::{Builder, time_for_reference};
 use super::spec::{GeneratorSpec, ProgramSpec, RoleFile, TestSource, TestSpec};
 use super::timing::TimeRule;
-use super::{Home, LoadError, Loaded, Request, Spec, builtin, changed, drawn, interactor, samples};
+use super::{Home, LoadError, Loaded, Request, Spec, builtin, changed, clues, drawn, interactor, samples};
 use crate::model::error::Result;
 use crate::model::event::{Observer, Warning};
 use crate::model::role::Role;
@@ -54,6 +54,8 @@ pub(super) fn assemble(spec: Spec, request: Request, observer: &mut dyn Observer
     if let Some(rule) = spec.time_rule.filter(|_| request.needs_time_limit) {
         assembly.derive_time_limit(&rule, &mut home)?;
     }
+    let own_reference = spec.reference.as_ref().ok().and_then(Option::as_ref).or(home.accepted().next());
+    let own_reference = own_reference.map(|program| program.path.clone());
     assembly.add_references(spec.reference, &home)?;
     if let Some(program) = assembly.choose(Role::Checker, spec.checker)? {
         interactor::refuse_as_checker(&program)?;
@@ -74,6 +76,9 @@ pub(super) fn assemble(spec: Spec, request: Request, observer: &mut dyn Observer
     if let Some(folder) = &home.folder {
         own_tests.retain(|test| !samples::is_working_pair(test, folder, &home.files));
     }
+    let references =
+        clues::References { own: own_reference.as_deref(), named_by_flag: overrides.reference.as_deref() };
+    clues::add(&mut assembly.problem, &references, &own_tests);
     assembly.add_tests(own_tests.into_iter().chain(named_tests.into_iter().flatten()));
     if assembly.builder.wants(Role::Generator) {
         assembly.add_generators(spec.generators, spec.generator_arguments.as_deref())?;

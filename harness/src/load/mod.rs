@@ -7,6 +7,7 @@ mod assemble;
 mod builder;
 mod builtin;
 mod changed;
+mod clues;
 mod config;
 mod drawn;
 mod error;

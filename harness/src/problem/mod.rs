@@ -10,6 +10,7 @@ mod dials;
 mod drawn;
 mod failure;
 mod generator;
+mod hash_tables;
 mod interactor;
 mod lazy;
 mod score;
@@ -20,7 +21,7 @@ mod vetting;
 
 use std::sync::Arc;
 
-use ::generator::Inputs;
+use ::generator::{Clues, Inputs};
 pub(crate) use cases::Unmet;
 pub(crate) use changed::Changed;
 pub(crate) use checker::{Checker, CheckerStyle, Mismatch, Rejection};
@@ -30,6 +31,7 @@ pub(crate) use dials::{Axis, Dial, Dials};
 pub(crate) use drawn::{Backwards, Choice, Key, ValueKind};
 pub(crate) use failure::{Breakdown, RoleFailure, RoleVaries};
 pub(crate) use generator::Generator;
+pub(crate) use hash_tables::HashTables;
 pub(crate) use interactor::{Interactor, Topic};
 pub(crate) use lazy::LazySolver;
 pub(crate) use test::{Test, TestKind, TestText};
@@ -56,6 +58,10 @@ pub(crate) struct Problem {
     pub(crate) max_size: Option<u32>,
     /// The description of its inputs, if it has one.
     pub(crate) inputs: Option<Box<dyn Inputs>>,
+    /// The words and numbers of its samples and its reference.
+    pub(crate) clues: Clues,
+    /// Of its clues, as far as they come from no program that runs.
+    pub(crate) clues_hash: Option<String>,
     /// If there are any, they are the families, in place of the description's.
     pub(crate) generators: Vec<Generator>,
     /// More sources of cases, beside the generators or the description.
@@ -150,6 +156,8 @@ impl Problem {
             max_input_bytes: MAX_CASE_BYTES,
             max_size: None,
             inputs: None,
+            clues: Clues::default(),
+            clues_hash: None,
             generators: Vec::new(),
             derived: Vec::new(),
             backwards: None,
