@@ -79,6 +79,8 @@ pub struct Family {
     pub kind: Kind,
     /// The weakness that it is built against, if it is adversarial.
     pub attack: Option<Attack>,
+    /// Whether it aims at a known kind of fault, and not just at a shape.
+    pub is_aimed: bool,
 }
 
 /// A known weakness of programs. It shows only on large inputs that are built against it.
@@ -94,7 +96,7 @@ pub struct Attack {
 impl Family {
     /// A family with this name and description.
     pub fn new(name: &str, about: &str, kind: Kind) -> Self {
-        Self { name: name.to_owned(), about: about.to_owned(), kind, attack: None }
+        Self { name: name.to_owned(), about: about.to_owned(), kind, attack: None, is_aimed: false }
     }
 }
 

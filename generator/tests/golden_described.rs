@@ -14,7 +14,7 @@ const CASES: [(u32, u64); 3] = [(3, 8), (9, 8), (40, 4)];
 
 const FNV_START: u64 = 0xcbf2_9ce4_8422_2325;
 
-/// These pin the aimed families, from `magnitudes` on, also at a size at which attacks take shape.
+/// These pin the aimed families also at a size at which attacks take shape.
 const FOR_AIMS: [&str; 2] = [
     "n: 3..1e5, k: 1..1e14\na[n]: 1..1e9\nrepeat n: x y: -1e9..1e9",
     "n: 2..1e5, m: 1..2e5, s t: 1..n distinct\ngraph(n, m) simple connected, w: 1..1e9",
@@ -41,7 +41,7 @@ fn digests() -> BTreeMap<String, u64> {
     }
     for source in FOR_AIMS {
         let inputs = described(source);
-        for family in inputs.families().into_iter().skip_while(|family| family.name != "magnitudes") {
+        for family in inputs.families().into_iter().filter(|family| family.is_aimed) {
             let hash = digests.entry(family.name.clone()).or_insert(FNV_START);
             for (size, n) in [(9, 2), (9, 6), (2100, 0), (2100, 4)] {
                 add(hash, &inputs.generate(&seed(&family.name, size, n)).unwrap());

@@ -109,7 +109,7 @@ fn points_lie_as_their_pattern_says() {
         let is_side = |a, b| a != b && corners.iter().all(|&c| turn([a, b, c]) >= 0);
         assert!(corners.iter().all(|&a| corners.iter().any(|&b| is_side(a, b))));
         let radii: Vec<i64> =
-            points(Pattern::Circle, 12, n).iter().map(|[x, y]| (x * x + y * y).isqrt()).collect();
+            points(Pattern::Circle, 5, n).iter().map(|[x, y]| (x * x + y * y).isqrt()).collect();
         assert!(radii.iter().all(|radius| (radius - radii[0]).abs() <= 1));
     }
 }

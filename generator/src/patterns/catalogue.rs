@@ -85,7 +85,7 @@ impl Pattern {
     /// Its name, its description and its attack.
     pub fn family(self) -> Family {
         let (name, about, attack) = self.entry();
-        Family { attack, ..Family::new(name, about, Kind::Shaped) }
+        Family { attack, is_aimed: true, ..Family::new(name, about, Kind::Shaped) }
     }
 
     fn entry(self) -> (&'static str, &'static str, Option<Attack>) {

@@ -9,6 +9,10 @@ type Figure = fn(&mut Rng, Point, usize) -> Vec<Point>;
 
 /// Cross products within a box of this side fit in 128 bits.
 const LONGEST_SIDE: i128 = 1 << 62;
+/// A diameter, and a bevel on each side of it.
+const LEAST_BEVELLED: usize = 6;
+/// Bevels are at most this share of the radius off the circle, and about as long and as slanted.
+const BEVEL_DIVISOR: i128 = 16;
 
 pub(super) fn placed(rng: &mut Rng, spans: [Span; 2], len: usize, figure: Figure) -> Vec<[i64; 2]> {
     let mut sides = spans.map(|span| span.width().min(LONGEST_SIDE));
@@ -94,17 +98,54 @@ fn neighbouring_directions(rng: &mut Rng, most: Point) -> [Point; 2] {
 
 pub(super) fn nearly_circular(rng: &mut Rng, sides: Point, len: usize) -> Vec<Point> {
     let radius = sides[0].min(sides[1]) / 2;
+    if len >= LEAST_BEVELLED && rng.one_in(2) {
+        return bevelled(rng, radius, len);
+    }
     // Mirror images lie on the same circle exactly, and have equal distances.
     let images = if rng.one_in(3) { rng.between(2, 8) } else { 1 };
     let mut points = Vec::with_capacity(len);
     while points.len() < len {
-        let near = up_to(rng, (radius * radius / 2).isqrt());
-        let far = (radius * radius - near * near).isqrt();
-        let mut eight =
-            [[near, far], [far, near]].map(|[x, y]| [[x, y], [-x, y], [x, -y], [-x, -y]]).concat();
-        rng.shuffle(&mut eight);
+        let eight = on_circle(rng, radius);
         points.extend(eight.into_iter().take(images).map(|[x, y]| [radius + x, radius + y]));
     }
     points.truncate(len);
     points
+}
+
+/// A point of the circle around the origin, rounded inwards, and its mirror images, in any order.
+fn on_circle(rng: &mut Rng, radius: i128) -> Vec<Point> {
+    let near = up_to(rng, (radius * radius / 2).isqrt());
+    let far = (radius * radius - near * near).isqrt();
+    let mut eight = [[near, far], [far, near]].map(|[x, y]| [[x, y], [-x, y], [x, -y], [-x, -y]]).concat();
+    rng.shuffle(&mut eight);
+    eight
+}
+
+/// The ends of a diameter, and short edges just outside the circle that face one of them.
+///
+/// The distance from an end then rises and falls several times along the hull, which calipers may not expect.
+fn bevelled(rng: &mut Rng, half_side: i128, len: usize) -> Vec<Point> {
+    let radius = half_side - half_side / 4;
+    let [x, y] = on_circle(rng, radius)[0];
+    let ends = [[x, y], [-x, -y]];
+    let a_little = |rng: &mut Rng, [x, y]: Point| {
+        let share = up_to(rng, radius / BEVEL_DIVISOR);
+        [x, y].map(|length| length * share / radius.max(1))
+    };
+    let mut points = ends.to_vec();
+    while points.len() < len {
+        // On the side of the first end, where two bevels are not further apart than the ends.
+        let spot = on_circle(rng, radius)[0];
+        let spot = if spot[0] * x + spot[1] * y < 0 { spot.map(|length| -length) } else { spot };
+        let outwards = a_little(rng, spot);
+        let corner = [0, 1].map(|axis| spot[axis] + outwards[axis]);
+        let end = rng.pick(&ends);
+        let sight = [0, 1].map(|axis| corner[axis] - end[axis]);
+        let slant = a_little(rng, sight);
+        let edge = a_little(rng, [sight[1] - slant[0], -sight[0] - slant[1]]);
+        let sign = rng.pick(&[1, -1]);
+        points.extend([corner, [0, 1].map(|axis| corner[axis] + sign * edge[axis])]);
+    }
+    points.truncate(len);
+    points.into_iter().map(|point| point.map(|length| half_side + length)).collect()
 }

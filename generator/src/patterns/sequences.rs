@@ -85,8 +85,8 @@ pub(super) fn fibonacci(dice: &mut Dice, len: usize) -> Vec<usize> {
 /// Each word is the last one, a short centre, and the last one backwards.
 pub(super) fn abacaba(dice: &mut Dice, len: usize) -> Vec<usize> {
     let rng = &mut dice.shared;
-    let symbols = rng.pick(&[2, 3, MOST_SYMBOLS]);
-    let is_regular = rng.one_in(2);
+    let symbols = rng.pick(&[2, 2, 3, MOST_SYMBOLS]);
+    let is_regular = rng.one_in(3);
     let mut word = vec![0];
     let mut level = 0;
     while word.len() < 2 * len {

@@ -43,8 +43,11 @@ enum Aim {
 
 impl Aim {
     fn family(self) -> Family {
-        let attacking =
-            |name, about, attack| Family { attack: Some(attack), ..Family::new(name, about, Kind::Shaped) };
+        let attacking = |name, about, attack| Family {
+            attack: Some(attack),
+            is_aimed: true,
+            ..Family::new(name, about, Kind::Shaped)
+        };
         match self {
             Self::Pattern(pattern) => pattern.family(),
             Self::Maximum => {
