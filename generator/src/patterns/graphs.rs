@@ -55,7 +55,7 @@ impl Room {
         edges.extend(leaves.map(|leaf| self.edge(hub, leaf, self.weights.high)));
         // A search that stops at its target must not stop early.
         if let Some(&Edge { ends: [_, last], .. }) = edges.last()
-            && last + 1 < self.vertices
+            && (hub..self.vertices - 1).contains(&last)
         {
             edges.push(self.edge(last, self.vertices - 1, self.weights.high));
         }

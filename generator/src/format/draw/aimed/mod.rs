@@ -87,7 +87,8 @@ impl Aims {
     pub(in crate::format) fn keys(&self, format: &Format, size: u32) -> Option<Keys> {
         let keys = |id: FieldId| {
             let [low, high] = self.roles.extents[id];
-            let count = self.roles.longest_run(format, &format.fields[id]).min(size.into());
+            let [least, most] = self.roles.run(format, &format.fields[id]);
+            let count = most.min(size.into()).max(least);
             Keys { count: count as usize, width: high.abs_diff(if high > 0 { low.max(0) } else { low }) }
         };
         let fields =

@@ -83,12 +83,14 @@ impl Roles {
         self.extents[id][1].saturating_sub(self.extents[id][0])
     }
 
-    /// How many values a field can have in a row: as a list, or from round to round.
+    /// The least and the most values that a field has in a row: as a list, or from round to round.
+    pub(super) fn run(&self, format: &Format, field: &Field) -> [i64; 2] {
+        let rounds = block_of(format, field).map(|block| &format.repeats[block].count);
+        field.list().map(|list| &list.cols).or(rounds).map_or([1, 1], |count| count.extent(&self.extents))
+    }
+
     pub(super) fn longest_run(&self, format: &Format, field: &Field) -> i64 {
-        match field.list() {
-            Some(list) => self.greatest(&list.cols),
-            None => block_of(format, field).map_or(1, |block| self.greatest(&format.repeats[block].count)),
-        }
+        self.run(format, field)[1]
     }
 
     /// How many points each round of a block has.
