@@ -16,7 +16,7 @@ use super::{CampaignError, Plan};
 use crate::judge::Target;
 use crate::model::error::{Result, unknown};
 use crate::model::mix::{generator_seed, mix};
-use crate::problem::{Derived, Problem};
+use crate::problem::{Derived, HashTables, Problem};
 use crate::run::{Mode, Solver, Worker};
 
 /// Raise this with any change that gives a run seed other cases, so that no journal is continued across it.
@@ -62,6 +62,7 @@ pub(super) struct Schedule {
     /// `--family uniform --max-size N` stays at N.
     has_fixed_size: bool,
     run_seed: u64,
+    hash_tables: HashTables,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -100,11 +101,12 @@ pub(super) struct Generated {
 /// A schedule for each source of cases that has the plan's family. There is none for a problem that has only tests.
 pub(super) fn for_targets(targets: &[Target], plan: &Plan) -> Result<Vec<Schedule>> {
     let mut schedules = Vec::new();
-    for (place, Target { problem, .. }) in targets.iter().enumerate() {
+    for (place, Target { problem, judges, .. }) in targets.iter().enumerate() {
         if problem.tests.is_empty() {
             families_of(problem)?;
         }
-        schedules.push(Schedule::new(place, problem, plan)?);
+        let hash_tables = HashTables::of(judges.iter().map(|judge| judge.solution.as_ref()));
+        schedules.push(Schedule { hash_tables, ..Schedule::new(place, problem, plan)? });
         schedules.extend(
             problem
                 .derived
@@ -134,7 +136,8 @@ fn families_of(problem: &Problem) -> Result<Vec<Family>> {
 pub(crate) fn resolve_seed(problem: &Problem, word: &str) -> Result<CaseSeed> {
     let mut families = families_of(problem)?;
     let Ok(n) = word.parse::<u64>() else { return Ok(word.parse().map_err(CampaignError::BadSeed)?) };
-    families.retain(|family| family.kind != Kind::Exhaustive);
+    // Released bare numbers count among the families that are not aimed.
+    families.retain(|family| family.kind != Kind::Exhaustive && !family.is_aimed);
     let family = families.swap_remove(mix(n, 1) as usize % families.len()).name;
     let size = BARE_SEED_SIZES.start + mix(n, 2) as u32 % BARE_SEED_SIZES.len() as u32;
     let sizing = problem
@@ -190,6 +193,7 @@ impl Schedule {
             sizing,
             has_fixed_size,
             run_seed: plan.seed.value(),
+            hash_tables: HashTables::of([]),
         })
     }
 
@@ -200,6 +204,7 @@ impl Schedule {
         let places: Vec<usize> = (0..families.len()).collect();
         let sizing = problem.derived_sizing(derived, plan.max_size);
         (sizing.min <= sizing.max).then(|| Self {
+            hash_tables: HashTables::of([]),
             target,
             source: Source::Derived,
             unarmed: unarmed(&families, &places),
@@ -318,6 +323,7 @@ impl Schedule {
         n: u64,
     ) -> Result<Generated> {
         let seed = CaseSeed { family: self.families[family].name.clone(), size, n };
+        let seed = self.hash_tables.aim(problem, worker, seed);
         worker.begin_case(&problem.name, &seed);
         let input = problem.generate(worker, &seed, Mode::Warm).map_err(|error| error.on_seed(&seed))?;
         Ok(Generated { seed, input })
