@@ -132,18 +132,20 @@ fn bevelled(rng: &mut Rng, half_side: i128, len: usize) -> Vec<Point> {
         let share = up_to(rng, radius / BEVEL_DIVISOR);
         [x, y].map(|length| length * share / radius.max(1))
     };
+    let sign = rng.pick(&[1, -1]);
     let mut points = ends.to_vec();
     while points.len() < len {
-        // On the side of the first end, where two bevels are not further apart than the ends.
-        let spot = on_circle(rng, radius)[0];
-        let spot = if spot[0] * x + spot[1] * y < 0 { spot.map(|length| -length) } else { spot };
+        // Near the first end, where two bevels are not further apart than the ends, and to each side in turn.
+        let [along, aside] = on_circle(rng, radius)[0].map(i128::abs);
+        let aside = if points.len().is_multiple_of(4) { aside } else { -aside };
+        let spot = [along * x - aside * y, along * y + aside * x].map(|length| length / radius.max(1));
         let outwards = a_little(rng, spot);
         let corner = [0, 1].map(|axis| spot[axis] + outwards[axis]);
         let end = rng.pick(&ends);
         let sight = [0, 1].map(|axis| corner[axis] - end[axis]);
-        let slant = a_little(rng, sight);
+        let lean = rng.pick(&[1, -1]);
+        let slant = a_little(rng, sight).map(|length| lean * length);
         let edge = a_little(rng, [sight[1] - slant[0], -sight[0] - slant[1]]);
-        let sign = rng.pick(&[1, -1]);
         points.extend([corner, [0, 1].map(|axis| corner[axis] + sign * edge[axis])]);
     }
     points.truncate(len);
