@@ -52,6 +52,11 @@ impl Rng {
         choices[self.below(choices.len())]
     }
 
+    /// One of the choices, if there are any. The earlier ones are likelier.
+    pub(crate) fn early<'a, T>(&mut self, choices: &'a [T]) -> Option<&'a T> {
+        choices.get(self.skewed(0, choices.len().saturating_sub(1)))
+    }
+
     /// One of the choices, each as likely as its weight. Seeds depend on their order too.
     pub(crate) fn weighted<T: Copy>(&mut self, choices: &[(T, usize)]) -> T {
         let mut ticket = self.below(choices.iter().map(|&(_, weight)| weight).sum());

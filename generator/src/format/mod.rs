@@ -2,7 +2,9 @@
 //!
 //! `parse` builds the `model`, and `walk` follows it. The values come from `read`, `draw` or `shrink`.
 
+mod between;
 mod draw;
+mod edit;
 mod expr;
 mod graphs;
 mod lists;
@@ -12,6 +14,7 @@ mod parsed;
 mod print;
 mod read;
 mod shrink;
+mod vary;
 mod walk;
 
 use std::sync::Arc;
@@ -101,5 +104,15 @@ impl Inputs for Described {
     fn passes(&self, input: &[u8]) -> Vec<Pass> {
         let parsed = read::read(&self.format, input);
         parsed.map(|parsed| shrink::passes(&self.format, &self.shapes, parsed)).unwrap_or_default()
+    }
+
+    fn vary(&self, input: &[u8], size: u32, clues: &Clues, n: u64) -> Option<Vec<u8>> {
+        let parsed = read::read(&self.format, input).ok()?;
+        vary::vary(&self.format, &parsed, size, clues, n).map(|varied| varied.text)
+    }
+
+    fn between(&self, a: &[u8], b: &[u8]) -> Option<Vec<u8>> {
+        let (a, b) = (read::read(&self.format, a).ok()?, read::read(&self.format, b).ok()?);
+        between::between(&self.format, &a, &b).map(|middle| middle.text)
     }
 }

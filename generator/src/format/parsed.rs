@@ -33,7 +33,7 @@ impl Range {
 }
 
 /// A value or a bracket, in the order of the text.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub(super) enum Item {
     Number {
         field: u32,

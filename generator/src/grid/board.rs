@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::Grid;
+use super::moves::Palette;
 use crate::Load;
 use crate::rng::Rng;
 
@@ -75,6 +76,10 @@ pub(crate) struct Rules {
 impl Rules {
     pub(crate) fn is_cell(&self, byte: u8) -> bool {
         (byte == self.open) | (byte == self.blocked) | (byte == self.mark)
+    }
+
+    pub(crate) fn palette(&self) -> Palette<u8> {
+        Palette { ground: vec![self.open, self.blocked], marks: vec![self.mark] }
     }
 
     /// Whether the numbers are in range and the marks as many as they should be.

@@ -1,5 +1,6 @@
 //! Rectangles of cells, and everything that grid problems have in common.
 
+mod between;
 pub(crate) mod board;
 pub(crate) mod corridors;
 mod enumerate;
@@ -9,8 +10,11 @@ mod read;
 pub(crate) mod shapes;
 mod shrink;
 pub(crate) mod spots;
+mod vary;
 
 pub(crate) use problem::GridInputs;
+
+use crate::shrinking::Block;
 
 /// How many ways there are to turn and mirror a grid. Symmetry 0 leaves it as it is.
 pub(crate) const SYMMETRIES: usize = 8;
@@ -49,6 +53,14 @@ impl<T: Copy + PartialEq> Grid<T> {
 
     pub(crate) fn transposed(&self) -> Self {
         Self::from_fn(self.cols, self.rows, |r, c| self[(c, r)])
+    }
+
+    /// The grid with a block of rows and one of columns twice in a row.
+    pub(crate) fn repeating(&self, rows: Block, cols: Block) -> Self {
+        let origin = |at: usize, block: Block| if at < block.range().end { at } else { at - block.count };
+        Self::from_fn(self.rows + rows.count, self.cols + cols.count, |r, c| {
+            self[(origin(r, rows), origin(c, cols))]
+        })
     }
 
     /// The grid under one of the [`SYMMETRIES`].

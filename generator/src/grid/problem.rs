@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::board::{Board, Frame, Rules, Shape, split_header};
 use super::enumerate::Enumeration;
-use super::{SYMMETRIES, read, shrink};
+use super::{SYMMETRIES, between, read, shrink, vary};
 use crate::rng::Rng;
-use crate::{CaseSeed, Family, InputError, Inputs, Kind, Load, Measure, Pass, SeedError, Sizing};
+use crate::{CaseSeed, Clues, Family, InputError, Inputs, Kind, Load, Measure, Pass, SeedError, Sizing};
 
 const TINY: &str = "tiny";
 const UNIFORM: &str = "uniform";
@@ -133,5 +133,15 @@ impl Inputs for GridInputs {
 
     fn exhaustive_count(&self, size: u32) -> u64 {
         self.enumeration().count(size as usize)
+    }
+
+    fn vary(&self, input: &[u8], size: u32, clues: &Clues, n: u64) -> Option<Vec<u8>> {
+        let varied = vary::vary(self.rules, &self.rules.parse(input)?, size as usize, clues, n)?;
+        Some(self.rules.print(&varied))
+    }
+
+    fn between(&self, a: &[u8], b: &[u8]) -> Option<Vec<u8>> {
+        let middle = between::between(self.rules, &self.rules.parse(a)?, &self.rules.parse(b)?)?;
+        Some(self.rules.print(&middle))
     }
 }

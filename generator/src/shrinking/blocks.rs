@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::rng::Rng;
+
 /// Blocks up to this long may start anywhere. Longer ones overlap their neighbours by half.
 const SHORT_BLOCK: usize = 4;
 
@@ -14,6 +16,18 @@ pub(crate) struct Block {
 
 impl Block {
     pub(crate) const EMPTY: Self = Self { start: 0, count: 0 };
+
+    /// A block of up to `longest` positions within `len`: mostly short, and often at an end.
+    pub(crate) fn random(rng: &mut Rng, len: usize, longest: usize) -> Self {
+        let count = if rng.one_in(3) { 1 } else { rng.skewed(1, longest) };
+        Self::placed(rng, len, count.min(longest).min(len))
+    }
+
+    /// A block of `count` positions within `len`, often at an end.
+    pub(crate) fn placed(rng: &mut Rng, len: usize, count: usize) -> Self {
+        let anywhere = rng.between(0, len - count);
+        Self { start: rng.weighted(&[(0, 1), (len - count, 1), (anywhere, 4)]), count }
+    }
 
     pub(crate) fn range(self) -> Range<usize> {
         self.start..self.start + self.count

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Subject;
-use super::cut::{Cut, Renumbering};
 use crate::Pass;
+use crate::format::edit::{Cut, Renumbering};
 use crate::format::parsed::Item;
 use crate::shrinking::{Budget, Tiers, halving_blocks, tier};
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Subject;
-use super::cut::counter;
+use crate::format::edit::counter;
 use crate::format::parsed::Item;
 use crate::grid::Grid;
 use crate::grid::moves::{self, Move, Palette};

@@ -3,9 +3,7 @@
 //! A pass edits the parsed values freely, and leaves it to `mend` to restore the description's rules.
 
 mod counts;
-mod cut;
 mod grids;
-mod mend;
 mod random;
 mod rescale;
 mod values;
@@ -13,6 +11,7 @@ mod values;
 use std::sync::Arc;
 
 use super::draw::Shape;
+use super::edit::mend;
 use super::model::Format;
 use super::parsed::{Item, ParsedInput};
 use crate::Pass;
@@ -28,7 +27,7 @@ struct Subject {
 impl Subject {
     /// The valid input that is nearest to these items, unless it is the subject itself.
     fn mended(&self, items: &[Item]) -> Option<Vec<u8>> {
-        mend::mend(&self.format, items).filter(|text| *text != self.text)
+        mend(&self.format, items).map(|parsed| parsed.text).filter(|text| *text != self.text)
     }
 }
 

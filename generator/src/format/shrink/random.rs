@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Subject;
 use super::counts::Count;
-use super::cut::Cut;
 use crate::format::draw::{self, Shape};
+use crate::format::edit::Cut;
 use crate::format::parsed::Item;
 use crate::rng::{Rng, fingerprint};
 use crate::shrinking::{Block, Budget, pass_over, regenerated};

@@ -61,3 +61,10 @@ pub(crate) enum Move {
     /// A random cut with a few random changes, for what no single move reaches.
     Scramble(u64),
 }
+
+impl Move {
+    /// Takes out one block of rows and one of columns, and keeps their marks.
+    pub(crate) fn dropping(rows: Block, cols: Block) -> Self {
+        Self::Drop { rows: [rows, Block::EMPTY], cols: [cols, Block::EMPTY], carry: Carry::Back }
+    }
+}

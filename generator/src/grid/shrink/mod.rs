@@ -28,7 +28,7 @@ struct Subject {
 
 pub(super) fn passes(rules: &'static Rules, board: Board, all: &Arc<Enumeration>) -> Vec<Pass> {
     let cells = board.grid.cells.len();
-    let palette = Palette { ground: vec![rules.open, rules.blocked], marks: vec![rules.mark] };
+    let palette = rules.palette();
     let subject = &Arc::new(Subject { rules, board, palette });
 
     let mut passes = vec![

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::layout::{Rounds, counter, end_items, ends, scope};
 use crate::components::Components;
 use crate::format::expr::Expr;
 use crate::format::model::{Field, FieldId, Form, Format, Graph, List, RepeatId};
@@ -15,7 +16,7 @@ use crate::shrinking::Block;
 
 /// What becomes of values that point at or beyond the lost positions.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Renumbering {
+pub(in crate::format) enum Renumbering {
     /// They follow their elements, ranges close up, and a lost vertex merges into a neighbour.
     Merge,
     /// They follow their elements or step back, and a lost vertex takes its edges along.
@@ -25,32 +26,23 @@ pub(super) enum Renumbering {
 }
 
 impl Renumbering {
-    pub(super) const ALL: [Self; 3] = [Self::Merge, Self::Drop, Self::Keep];
+    pub(in crate::format) const ALL: [Self; 3] = [Self::Merge, Self::Drop, Self::Keep];
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Cut {
+pub(in crate::format) struct Cut {
     /// The index of the count among the items.
-    pub(super) item: usize,
+    pub(in crate::format) item: usize,
     /// The positions that go. The count falls by as many.
-    pub(super) lost: Block,
-    pub(super) renumbering: Renumbering,
-}
-
-/// The index of the latest value of the field in which `expr` is linear, with a factor of 1.
-pub(super) fn counter(items: &[Item], before: usize, expr: &Expr) -> Option<usize> {
-    let line = expr.linear().filter(|line| line.factor == 1)?;
-    items[..before].iter().rposition(|item| item.field().is_some_and(|(field, _)| field == line.field))
+    pub(in crate::format) lost: Block,
+    pub(in crate::format) renumbering: Renumbering,
 }
 
 impl Cut {
     /// The edited items. They still need mending.
-    pub(super) fn apply(self, format: &Format, items: &[Item]) -> Option<Vec<Item>> {
+    pub(in crate::format) fn apply(self, format: &Format, items: &[Item]) -> Option<Vec<Item>> {
         let (id, _) = items[self.item].field()?;
-        // The count rules until its field comes again, in the next test.
-        let is_next = |item: &Item| item.field().is_some_and(|(field, _)| field == id);
-        let end =
-            items[self.item + 1..].iter().position(is_next).map_or(items.len(), |at| self.item + 1 + at);
+        let scope = scope(items, self.item);
         let mut edit = Edit {
             format,
             cut: self,
@@ -61,18 +53,10 @@ impl Cut {
         };
         edit.items[self.item].values_mut()[0] -= self.lost.count as i64;
 
-        let mut rounds: Vec<Vec<usize>> = vec![Vec::new(); format.repeats.len()];
-        for (index, item) in items.iter().enumerate().take(end).skip(self.item + 1) {
-            match *item {
-                Item::Round(repeat) => rounds[repeat].push(index),
-                Item::Done(repeat) => {
-                    rounds[repeat].push(index);
-                    edit.repeat(repeat, &std::mem::take(&mut rounds[repeat]));
-                }
-                _ => {}
-            }
+        for rounds in Rounds::all_in(format, items, scope.clone()) {
+            edit.repeat(rounds.repeat, &rounds.bounds);
         }
-        for index in self.item + 1..end {
+        for index in scope {
             edit.values(index);
         }
         let kept = edit.items.into_iter().zip(edit.is_lost).filter(|(_, is_lost)| !is_lost);
@@ -132,7 +116,7 @@ impl Edit<'_> {
         let mut seen = HashSet::new();
         let mut lost_edges = 0;
         for (round, is_merged) in bounds.windows(2).zip(is_merged) {
-            let [a, b] = self.ends(graph, round[0]).map(|end| heirs.root(end));
+            let [a, b] = ends(&self.items, graph, round[0]).map(|end| heirs.root(end));
             let is_barred = rules.no_loops && a == b || rules.no_repeats && !seen.insert(rules.key([a, b]));
             if is_merged || is_barred || lost.contains(a) || lost.contains(b) {
                 self.is_lost[round[0]..round[1]].fill(true);
@@ -160,14 +144,10 @@ impl Edit<'_> {
                 order.reverse();
             }
             for edge in order {
-                is_merged[edge] = heirs.merge_lost_end(self.ends(graph, bounds[edge]), &lost.range());
+                is_merged[edge] = heirs.merge_lost_end(ends(&self.items, graph, bounds[edge]), &lost.range());
             }
         }
         (heirs, is_merged)
-    }
-
-    fn ends(&self, graph: &Graph, round: usize) -> [usize; 2] {
-        end_items(round).map(|item| (self.items[item].values()[0] - graph.base) as usize)
     }
 
     /// Shortens one item if it is a list, and renumbers its values if they are positions.
@@ -220,11 +200,6 @@ impl Edit<'_> {
             };
         }
     }
-}
-
-/// The items that hold the ends of an edge follow the one that starts its round.
-fn end_items(round: usize) -> [usize; 2] {
-    [round + 1, round + 2]
 }
 
 /// In a list of parents, element `i` is vertex `i + 1`. The children of a lost vertex go to its parent.
