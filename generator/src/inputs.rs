@@ -1,5 +1,7 @@
 //! The one interface through which the harness sees a problem's inputs.
 
+use std::sync::LazyLock;
+
 use crate::{CaseSeed, Clues, SeedError};
 
 /// The valid inputs of one problem.
@@ -43,6 +45,9 @@ pub trait Inputs: Send + Sync {
     fn passes(&self, input: &[u8]) -> Vec<Pass>;
 
     /// Every smaller input, the smallest first, where they can be listed.
+    ///
+    /// None may be missing, since a proof rests on it. For a grid they are those with fewer cells, and for a
+    /// description all that [`rank`](Self::rank) and the bytes put before this one.
     fn every_smaller(&self, _input: &[u8]) -> Option<Pass> {
         None
     }
@@ -104,7 +109,7 @@ impl Family {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kind {
-    /// N counts through every input up to SIZE, the smallest first.
+    /// N counts through the smallest inputs up to SIZE, in order.
     Exhaustive,
     /// The size is drawn evenly up to SIZE.
     Uniform,
@@ -154,14 +159,19 @@ pub enum Effort {
 }
 
 type Propose = Box<dyn Fn(usize) -> Option<Vec<u8>> + Send + Sync>;
+type MakePass = Box<dyn FnOnce() -> Pass + Send>;
 
 /// Numbered proposals for a simpler input, built on demand and on any thread.
 ///
 /// A proposal is valid, but it need not be simpler: the shrinker's gate decides that.
 pub struct Pass {
     effort: Effort,
-    count: usize,
-    propose: Propose,
+    proposals: Proposals,
+}
+
+enum Proposals {
+    Ready { count: usize, propose: Propose },
+    Deferred(Box<LazyLock<Pass, MakePass>>),
 }
 
 impl Pass {
@@ -171,7 +181,12 @@ impl Pass {
         count: usize,
         propose: impl Fn(usize) -> Option<Vec<u8>> + Send + Sync + 'static,
     ) -> Self {
-        Self { effort, count, propose: Box::new(propose) }
+        Self { effort, proposals: Proposals::Ready { count, propose: Box::new(propose) } }
+    }
+
+    /// A pass that is made only once its proposals are asked about.
+    pub(crate) fn deferred(effort: Effort, make: impl FnOnce() -> Self + Send + 'static) -> Self {
+        Self { effort, proposals: Proposals::Deferred(Box::new(LazyLock::new(Box::new(make)))) }
     }
 
     /// When to run the pass.
@@ -181,12 +196,18 @@ impl Pass {
 
     /// How many proposals there are.
     pub fn count(&self) -> usize {
-        self.count
+        match &self.proposals {
+            Proposals::Ready { count, .. } => *count,
+            Proposals::Deferred(pass) => pass.count(),
+        }
     }
 
     /// The proposal with this number, which must be below [`count`](Self::count).
     pub fn propose(&self, index: usize) -> Option<Vec<u8>> {
-        (self.propose)(index)
+        match &self.proposals {
+            Proposals::Ready { propose, .. } => propose(index),
+            Proposals::Deferred(pass) => pass.propose(index),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod format_support;
 
-use banrye_generator::{Inputs, Kind, SeedError, describe, garden, swans};
+use banrye_generator::{Clues, Inputs, Kind, SeedError, describe, garden, swans};
 use format_support::{Dice, SAMPLES, cases, described, example, project_file, rows, seed, shown};
 
 fn assert_valid(inputs: &dyn Inputs, input: &[u8], source: &str) {
@@ -38,7 +38,7 @@ fn whatever_is_proposed_is_accepted() {
     for source in SAMPLES {
         let (inputs, mut proposals) = (described(source), 0);
         let mut efforts = None;
-        for input in [1, 4, 9].into_iter().flat_map(|size| cases(&*inputs, size, 1).step_by(2)) {
+        for input in [1, 4, 9].into_iter().flat_map(|size| cases(&*inputs, size, 1).skip(1).step_by(2)) {
             let passes = inputs.passes(&input);
             let these: Vec<_> = passes.iter().map(|pass| pass.effort()).collect();
             assert_eq!(efforts.get_or_insert(these.clone()), &these);
@@ -83,6 +83,14 @@ fn mutated_descriptions_never_panic() {
             for pass in inputs.passes(&input).iter().filter(|pass| pass.count() > 0 && input.len() < 1000) {
                 let proposals = (0..4).filter_map(|_| pass.propose(dice.below(pass.count())));
                 proposals.for_each(|proposal| assert_valid(&*inputs, &proposal, &source));
+            }
+            for n in (0..8).filter(|_| input.len() < 1000) {
+                let Some(varied) = inputs.vary(&input, 9, &Clues::default(), n) else { continue };
+                assert_valid(&*inputs, &varied, &source);
+                inputs
+                    .between(&input, &varied)
+                    .iter()
+                    .for_each(|middle| assert_valid(&*inputs, middle, &source));
             }
         }
     }
@@ -231,6 +239,6 @@ fn sizes_give_way_to_later_lines() {
 fn only_the_families_that_matter_are_offered() {
     let families = example("tree").families();
     let names: Vec<&str> = families.iter().map(|family| family.name.as_str()).collect();
-    assert_eq!(names, ["uniform", "mixed", "path", "star", "caterpillar", "binary", "chain", "unions"]);
+    assert_eq!(names, ["tiny", "uniform", "mixed", "path", "star", "caterpillar", "binary", "chain", "unions"]);
     assert!(families.iter().all(|family| (family.kind == Kind::Uniform) == (family.name == "uniform")));
 }

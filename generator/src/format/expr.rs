@@ -36,7 +36,45 @@ pub(super) struct Linear {
     pub(super) offset: i64,
 }
 
+/// What a value is certain to lie within, both ends included.
+#[derive(Clone, Copy)]
+pub(super) struct Bounds {
+    pub(super) low: i128,
+    pub(super) high: i128,
+}
+
+impl Bounds {
+    pub(super) const ANY: Self = Self { low: i128::MIN, high: i128::MAX };
+
+    pub(super) fn exactly(value: i128) -> Self {
+        Self { low: value, high: value }
+    }
+}
+
 impl Op {
+    fn bounds(self, a: Bounds, b: Bounds) -> Bounds {
+        if a.low == a.high && b.low == b.high {
+            return self.apply(a.low, b.low).map_or(Bounds::ANY, Bounds::exactly);
+        }
+        // Each of these is least and greatest where both operands are at an end.
+        let apply: fn(i128, i128) -> i128 = match self {
+            Self::Add => i128::saturating_add,
+            Self::Sub => i128::saturating_sub,
+            Self::Mul => i128::saturating_mul,
+            Self::Min => i128::min,
+            Self::Max => i128::max,
+            Self::Div if b.low.min(b.high) > 0 => i128::div_euclid,
+            Self::Pow if a.low > 0 && b.low >= 0 => |a, b| a.saturating_pow(b.try_into().unwrap_or(u32::MAX)),
+            _ => return Bounds::ANY,
+        };
+        let corners =
+            [(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)].map(|(a, b)| apply(a, b));
+        Bounds {
+            low: corners.into_iter().fold(i128::MAX, i128::min),
+            high: corners.into_iter().fold(i128::MIN, i128::max),
+        }
+    }
+
     fn apply(self, a: i128, b: i128) -> Option<i128> {
         match self {
             Self::Add => a.checked_add(b),
@@ -120,6 +158,15 @@ impl Expr {
             _ => return None,
         };
         (factor.max(offset.abs()) < 1 << 20).then_some(Linear { field: line.field, factor, offset })
+    }
+
+    /// Bounds on the result, from those on the values. Unlike an [`extent`](Self::extent), they are certain.
+    pub(super) fn bounds(&self, values: &[Bounds]) -> Bounds {
+        match self {
+            Self::Number(number) => Bounds::exactly(*number),
+            Self::Value(field) => values[*field],
+            Self::Binary(op, a, b) => op.bounds(a.bounds(values), b.bounds(values)),
+        }
     }
 
     /// An estimate of the least and the greatest result, from those of the values.

@@ -7,12 +7,14 @@ mod draw;
 mod edit;
 mod expr;
 mod graphs;
+mod listing;
 mod lists;
 mod model;
 mod parse;
 mod parsed;
 mod print;
 mod read;
+mod recent;
 mod shrink;
 mod vary;
 mod walk;
@@ -20,7 +22,9 @@ mod walk;
 use std::sync::Arc;
 
 use self::draw::{Aims, Shape};
+use self::listing::{TINY, Tiny};
 use self::model::Format;
+use self::recent::Recent;
 use crate::rng::Rng;
 use crate::{CaseSeed, Clues, Family, InputError, Inputs, Load, Measure, Pass, SeedError, Sizing};
 
@@ -38,7 +42,9 @@ pub fn describe(source: &str) -> Result<Box<dyn Inputs>, InputError> {
     let format = parse::parse(source)?;
     let (shapes, max_size) = (draw::shapes(&format), format.greatest_size().min(MAX_SIZE) as u32);
     let aims = Aims::new(&format, Clues::default());
-    Ok(Box::new(Described { format: Arc::new(format), shapes, aims, max_size }))
+    let format = Arc::new(format);
+    let (recent, tiny) = (Arc::new(Recent::new(&format)), Tiny::new(&format));
+    Ok(Box::new(Described { format, shapes, aims, max_size, recent, tiny }))
 }
 
 struct Described {
@@ -46,11 +52,14 @@ struct Described {
     shapes: Vec<&'static Shape>,
     aims: Aims,
     max_size: u32,
+    recent: Arc<Recent>,
+    tiny: Tiny,
 }
 
 impl Inputs for Described {
     fn families(&self) -> Vec<Family> {
-        self.shapes.iter().map(|shape| shape.family()).chain(self.aims.families()).collect()
+        let shaped = self.shapes.iter().map(|shape| shape.family());
+        self.tiny.family().into_iter().chain(shaped).chain(self.aims.families()).collect()
     }
 
     fn set_clues(&mut self, clues: &Clues) {
@@ -66,10 +75,15 @@ impl Inputs for Described {
     }
 
     fn generate(&self, seed: &CaseSeed) -> Result<Vec<u8>, SeedError> {
-        let shape = self.shapes.iter().find(|shape| shape.name == seed.family);
         if !(1..=self.max_size).contains(&seed.size) {
             return Err(SeedError::Size { size: seed.size, min: 1, max: self.max_size });
         }
+        if seed.family == TINY
+            && let Some(input) = self.tiny.nth(seed.size, seed.n)
+        {
+            return Ok(input.to_vec());
+        }
+        let shape = self.shapes.iter().find(|shape| shape.name == seed.family);
         let parsed = match shape {
             Some(shape) => {
                 draw::generate(&self.format, shape, seed.size, Load::of(seed.n), &mut Rng::for_seed(seed))
@@ -90,29 +104,37 @@ impl Inputs for Described {
     }
 
     fn read(&self, pasted: &[u8]) -> Result<Vec<u8>, InputError> {
-        read::read(&self.format, pasted).map(|parsed| parsed.text)
+        self.recent.exact_form(pasted)
     }
 
     fn measure(&self, input: &[u8]) -> Measure {
-        read::read(&self.format, input).unwrap_or_default().measure(&self.format)
+        self.recent.summary(input).map_or(Measure { size: 1, cells: 0 }, |summary| summary.measure)
     }
 
     fn rank(&self, input: &[u8]) -> Vec<u64> {
-        read::read(&self.format, input).map_or_else(|_| vec![u64::MAX], |parsed| parsed.rank(&self.format))
+        self.recent.summary(input).map_or_else(|| vec![u64::MAX], |summary| summary.rank.keys())
     }
 
     fn passes(&self, input: &[u8]) -> Vec<Pass> {
-        let parsed = read::read(&self.format, input);
-        parsed.map(|parsed| shrink::passes(&self.format, &self.shapes, parsed)).unwrap_or_default()
+        let parsed = self.recent.values(input);
+        parsed.map(|parsed| shrink::passes(&self.recent, &self.shapes, parsed)).unwrap_or_default()
+    }
+
+    fn every_smaller(&self, input: &[u8]) -> Option<Pass> {
+        listing::every_simpler(&self.format, &*self.recent.values(input)?)
+    }
+
+    fn exhaustive_count(&self, size: u32) -> u64 {
+        self.tiny.up_to(size).count() as u64
     }
 
     fn vary(&self, input: &[u8], size: u32, clues: &Clues, n: u64) -> Option<Vec<u8>> {
-        let parsed = read::read(&self.format, input).ok()?;
-        vary::vary(&self.format, &parsed, size, clues, n).map(|varied| varied.text)
+        let varied = vary::vary(&self.format, &*self.recent.values(input)?, size, clues, n)?;
+        Some(self.recent.text_of(varied))
     }
 
     fn between(&self, a: &[u8], b: &[u8]) -> Option<Vec<u8>> {
-        let (a, b) = (read::read(&self.format, a).ok()?, read::read(&self.format, b).ok()?);
-        between::between(&self.format, &a, &b).map(|middle| middle.text)
+        let middle = between::between(&self.format, &*self.recent.values(a)?, &*self.recent.values(b)?)?;
+        Some(self.recent.text_of(middle))
     }
 }

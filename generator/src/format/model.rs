@@ -168,6 +168,18 @@ pub(super) enum Figure {
     Count(i64),
 }
 
+impl Figure {
+    pub(super) fn of(self, cells: &[i64]) -> i128 {
+        let cells = cells.iter().map(|&cell| i128::from(cell));
+        match self {
+            Self::Sum => cells.sum(),
+            Self::Min => cells.min().unwrap_or(0),
+            Self::Max => cells.max().unwrap_or(0),
+            Self::Count(value) => cells.filter(|&cell| cell == value.into()).count() as i128,
+        }
+    }
+}
+
 /// The values of a field. A character's value is its position in `letters`.
 #[derive(Clone)]
 pub(super) struct Domain {

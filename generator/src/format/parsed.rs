@@ -105,20 +105,60 @@ impl ParsedInput {
         Measure { size: size.try_into().unwrap_or(u32::MAX), cells: self.cells as u64 }
     }
 
-    /// Fewer values, then lower sizes, then values nearer to zero, the positive before the negative.
-    pub(super) fn rank(&self, format: &Format) -> Vec<u64> {
+    pub(super) fn ranked(&self, format: &Format) -> Rank {
         let is_printed = |item: &&Item| {
             item.field().is_some_and(|(field, _)| !matches!(format.fields[field].form, Form::Length))
         };
         let values = self.items.iter().filter(is_printed).flat_map(Item::values);
-        let weight: u128 =
-            values.map(|&value| 2 * u128::from(value.unsigned_abs()) + u128::from(value < 0)).sum();
-        // The weight takes two keys, its high half first.
-        vec![
-            self.cells as u64,
-            self.sizes(format).fold(0, u64::saturating_add),
-            (weight >> 64) as u64,
-            weight as u64,
-        ]
+        Rank {
+            cells: self.cells as u64,
+            sizes: self.sizes(format).fold(0, u64::saturating_add),
+            weight: values.copied().map(weight).sum(),
+        }
+    }
+}
+
+/// Fewer values, then lower sizes, then values nearer to zero. Each part is a sum over the input.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank {
+    pub(super) cells: u64,
+    pub(super) sizes: u64,
+    pub(super) weight: u128,
+}
+
+/// Twice the distance from zero, and the positive before the negative.
+pub(super) fn weight(value: i64) -> u128 {
+    2 * u128::from(value.unsigned_abs()) + u128::from(value < 0)
+}
+
+impl Rank {
+    /// The weight takes two keys, its high half first.
+    pub(super) fn keys(self) -> Vec<u64> {
+        vec![self.cells, self.sizes, (self.weight >> 64) as u64, self.weight as u64]
+    }
+
+    pub(super) fn plus(self, other: Self) -> Self {
+        Self {
+            cells: self.cells.saturating_add(other.cells),
+            sizes: self.sizes.saturating_add(other.sizes),
+            weight: self.weight.saturating_add(other.weight),
+        }
+    }
+
+    pub(super) fn times(self, count: u64) -> Self {
+        Self {
+            cells: self.cells.saturating_mul(count),
+            sizes: self.sizes.saturating_mul(count),
+            weight: self.weight.saturating_mul(count.into()),
+        }
+    }
+
+    /// The lower of the two in each part.
+    pub(super) fn least_parts(self, other: Self) -> Self {
+        Self {
+            cells: self.cells.min(other.cells),
+            sizes: self.sizes.min(other.sizes),
+            weight: self.weight.min(other.weight),
+        }
     }
 }

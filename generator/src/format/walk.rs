@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::expr::Expr;
 use super::graphs::{self, EdgeCheck};
 use super::lists::Frame;
-use super::model::{FieldId, Figure, Form, Format, Graph, Hints, LineId, List, Place, RepeatId, Step};
+use super::model::{FieldId, Form, Format, Graph, Hints, LineId, List, Place, RepeatId, Step};
 use super::parsed::{Item, ParsedInput, Range};
 use super::print::{end_line, print_row, print_value};
 use crate::grid::Grid;
@@ -330,13 +330,9 @@ impl<S: Source> Walk<'_, S> {
     /// Works out the figures about a list that later expressions use.
     fn note_figures(&mut self, list: &List, grid: &Grid<i64>) {
         for &id in &list.figures {
-            let cells = grid.cells.iter().map(|&cell| i128::from(cell));
-            self.values[id] = match self.format.fields[id].form {
-                Form::Figure(Figure::Min) => cells.min().unwrap_or(0),
-                Form::Figure(Figure::Max) => cells.max().unwrap_or(0),
-                Form::Figure(Figure::Count(value)) => grid.count(value) as i128,
-                _ => cells.sum(),
-            };
+            if let Form::Figure(figure) = self.format.fields[id].form {
+                self.values[id] = figure.of(&grid.cells);
+            }
         }
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Subject;
 use crate::Pass;
 use crate::format::edit::{Cut, Renumbering};
+use crate::format::model::Uses;
 use crate::format::parsed::Item;
 use crate::shrinking::{Budget, Tiers, halving_blocks, tier};
 
@@ -26,22 +27,29 @@ pub(super) struct Count {
     pub(super) value: usize,
     /// By how much it can fall.
     pub(super) slack: usize,
+    pub(super) uses: Uses,
     /// Those that can make a difference.
     pub(super) renumberings: &'static [Renumbering],
 }
 
 impl Subject {
     pub(super) fn counts(&self) -> impl Iterator<Item = Count> {
-        self.items.iter().enumerate().filter_map(|(index, item)| {
+        self.input.items.iter().enumerate().filter_map(|(index, item)| {
             let Item::Number { field, value, range } = *item else { return None };
-            let uses = self.format.fields[field as usize].uses;
+            let uses = self.format().fields[field as usize].uses;
             let least = range.low.max(0);
             if !(uses.length || uses.bound) || value <= least {
                 return None;
             }
             let renumberings: &[Renumbering] =
                 if uses.bound { &Renumbering::ALL } else { &[Renumbering::Merge] };
-            Some(Count { item: index, value: value as usize, slack: (value - least) as usize, renumberings })
+            Some(Count {
+                item: index,
+                value: value as usize,
+                slack: (value - least) as usize,
+                uses,
+                renumberings,
+            })
         })
     }
 }
@@ -49,13 +57,13 @@ impl Subject {
 /// Halving blocks out of whatever each count counts.
 pub(super) fn passes(subject: &Arc<Subject>) -> Vec<Pass> {
     let mut tiers = Tiers::new();
-    for Count { item, value, slack, renumberings } in subject.counts() {
-        if tiers.cut_count() >= CUTS.for_size(subject.cells) {
+    for Count { item, value, slack, renumberings, .. } in subject.counts() {
+        if tiers.cut_count() >= CUTS.for_size(subject.input.cells) {
             break;
         }
         // A bound such as 10^9 has far more positions than the input has values.
-        let is_vast = value > VAST_PER_CELL * subject.cells + VAST_MARGIN;
-        let positions = if is_vast { POSITIONS.least } else { POSITIONS.for_size(subject.cells) };
+        let is_vast = value > VAST_PER_CELL * subject.input.cells + VAST_MARGIN;
+        let positions = if is_vast { POSITIONS.least } else { POSITIONS.for_size(subject.input.cells) };
         for lost in halving_blocks(value, slack, positions) {
             let tier = tier(slack, lost.count);
             if is_vast && tier >= VAST_TIERS {
@@ -66,5 +74,5 @@ pub(super) fn passes(subject: &Arc<Subject>) -> Vec<Pass> {
             }
         }
     }
-    tiers.into_passes(subject, |subject, cut| subject.mended(&cut.apply(&subject.format, &subject.items)?))
+    tiers.into_passes(subject, Subject::cut)
 }

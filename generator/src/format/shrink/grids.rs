@@ -25,8 +25,12 @@ struct GridMove {
 /// One pass for each list of moves, with that list's moves for all the grids.
 pub(super) fn passes(subject: &Arc<Subject>) -> Vec<Pass> {
     let mut lists = empty_lists();
-    let grids =
-        subject.items.iter().enumerate().filter_map(|(index, item)| Some((index, movable(subject, item)?)));
+    let grids = subject
+        .input
+        .items
+        .iter()
+        .enumerate()
+        .filter_map(|(index, item)| Some((index, movable(subject, item)?)));
     for (item, (grid, palette)) in grids.take(MAX_GRIDS) {
         let palette = Arc::new(palette);
         for ((_, all), (_, steps)) in lists.iter_mut().zip(moves::lists(grid, &palette)) {
@@ -45,7 +49,7 @@ fn empty_lists() -> Vec<(Effort, Vec<GridMove>)> {
 /// The item's grid and palette, if it is a grid that moves can change.
 fn movable<'a>(subject: &Subject, item: &'a Item) -> Option<(&'a Grid<i64>, Palette<i64>)> {
     let Item::List { field, grid, range } = item else { return None };
-    let list = subject.format.fields[*field as usize].list().filter(|list| list.rows.is_some())?;
+    let list = subject.format().fields[*field as usize].list().filter(|list| list.rows.is_some())?;
     let marks: Vec<i64> = list.rules.quotas.iter().map(|quota| quota.value).collect();
     let uncounted = (range.simplest()..=range.high).filter(|value| !marks.contains(value));
     let ground: Vec<i64> = uncounted.take(MAX_GROUNDS).collect();
@@ -57,14 +61,15 @@ fn movable<'a>(subject: &Subject, item: &'a Item) -> Option<(&'a Grid<i64>, Pale
 
 /// The input after a move, with the numbers that give the grid's sides changed to match.
 fn moved(subject: &Subject, &GridMove { item, ref palette, step }: &GridMove) -> Option<Vec<u8>> {
-    let Item::List { field, ref grid, range } = subject.items[item] else { return None };
+    let Item::List { field, ref grid, range } = subject.input.items[item] else { return None };
     let new = moves::apply(grid, palette, step)?;
-    let list = subject.format.fields[field as usize].list()?;
-    let mut items = subject.items.clone();
+    let list = subject.format().fields[field as usize].list()?;
+    let mut items = subject.input.items.clone();
     for (side, old, new) in [(list.rows.as_ref()?, grid.rows, new.rows), (&list.cols, grid.cols, new.cols)] {
         if old != new {
             let counter = counter(&items, item, side)?;
-            items[counter].values_mut()[0] = subject.items[counter].values()[0] + new as i64 - old as i64;
+            items[counter].values_mut()[0] =
+                subject.input.items[counter].values()[0] + new as i64 - old as i64;
         }
     }
     items[item] = Item::List { field, grid: Arc::new(new), range };

@@ -4,6 +4,7 @@
 
 mod counts;
 mod grids;
+mod halves;
 mod random;
 mod rescale;
 mod values;
@@ -11,42 +12,53 @@ mod values;
 use std::sync::Arc;
 
 use super::draw::Shape;
-use super::edit::mend;
+use super::edit::{Cut, mend};
 use super::model::Format;
 use super::parsed::{Item, ParsedInput};
-use crate::Pass;
+use super::recent::Recent;
+use crate::{Effort, Pass};
 
 /// The input that is being shrunk.
 struct Subject {
-    format: Arc<Format>,
-    items: Vec<Item>,
-    text: Vec<u8>,
-    cells: usize,
+    recent: Arc<Recent>,
+    input: Arc<ParsedInput>,
 }
 
 impl Subject {
+    fn format(&self) -> &Format {
+        &self.recent.format
+    }
+
     /// The valid input that is nearest to these items, unless it is the subject itself.
     fn mended(&self, items: &[Item]) -> Option<Vec<u8>> {
-        mend(&self.format, items).map(|parsed| parsed.text).filter(|text| *text != self.text)
+        let mended = mend(self.format(), items).filter(|mended| mended.text != self.input.text)?;
+        Some(self.recent.text_of(mended))
+    }
+
+    fn cut(&self, cut: &Cut) -> Option<Vec<u8>> {
+        self.mended(&cut.apply(self.format(), &self.input.items)?)
     }
 }
 
-pub(super) fn passes(format: &Arc<Format>, shapes: &[&'static Shape], parsed: ParsedInput) -> Vec<Pass> {
-    let size = parsed.measure(format).size as usize;
-    let rank = parsed.rank(format);
-    let ParsedInput { items, text, cells } = parsed;
-    let subject = &Arc::new(Subject { format: Arc::clone(format), items, text, cells });
+pub(super) fn passes(recent: &Arc<Recent>, shapes: &[&'static Shape], input: Arc<ParsedInput>) -> Vec<Pass> {
+    let subject = &Arc::new(Subject { recent: Arc::clone(recent), input });
+    // Most inputs are cut again before these passes have their turn.
+    let later = |effort: Effort, pass: fn(&Arc<Subject>) -> Pass| {
+        let subject = Arc::clone(subject);
+        Pass::deferred(effort, move || pass(&subject))
+    };
     // Grid moves know where the counted cells are, so their cuts come before the general ones.
     let mut passes = grids::passes(subject);
+    passes.extend(halves::passes(subject));
     passes.extend(counts::passes(subject));
     passes.extend([
-        values::flatten(subject),
-        rescale::pass(subject),
-        values::equals(subject),
-        values::singles(subject),
-        random::scrambles(subject),
-        random::fresh(subject, shapes, size, rank),
-        values::pairs(subject),
+        later(Effort::Tidy, values::flatten),
+        later(Effort::Tidy, rescale::pass),
+        later(Effort::Tidy, values::equals),
+        later(Effort::Tidy, values::singles),
+        later(Effort::Escape, random::scrambles),
+        random::fresh(subject, shapes),
+        later(Effort::Escape, values::pairs),
     ]);
     passes.sort_by_key(Pass::effort);
     passes

@@ -18,6 +18,8 @@ enum Rescaling {
     },
     Sort,
     Divide(i64),
+    /// All values move as far as takes the middle one to its goal.
+    Centre,
     /// All values move as far as this step moves the one that is nearest to its goal.
     Shift(Lowering),
 }
@@ -26,6 +28,7 @@ pub(super) fn pass(subject: &Arc<Subject>) -> Pass {
     let mut steps =
         vec![Rescaling::Rank { keeps_signs: true }, Rescaling::Rank { keeps_signs: false }, Rescaling::Sort];
     steps.extend(DIVISORS.map(Rescaling::Divide));
+    steps.push(Rescaling::Centre);
     steps.extend(Lowering::all().map(Rescaling::Shift));
     pass_over_pairs(Effort::Tidy, subject, subject.groups(), steps, |subject, group, &step| match step {
         Rescaling::Rank { keeps_signs } => ranked(subject, group, keeps_signs),
@@ -34,6 +37,13 @@ pub(super) fn pass(subject: &Arc<Subject>) -> Pass {
             subject.mapped(group, |value, _| rising.next().unwrap_or(value))
         }
         Rescaling::Divide(divisor) => subject.mapped(group, |value, _| value / divisor),
+        Rescaling::Centre => {
+            let values = sorted_values(subject, group);
+            let middle = i128::from(*values.get(values.len() / 2)?);
+            subject.mapped(group, |value, range| {
+                range.clamp(i128::from(value) - middle + i128::from(range.simplest()))
+            })
+        }
         Rescaling::Shift(lowering) => shifted(subject, group, lowering),
     })
 }

@@ -29,19 +29,19 @@ type Slot = (usize, usize);
 
 impl Subject {
     fn slots(&self) -> impl Iterator<Item = Slot> {
-        let items = self.items.iter().enumerate();
+        let items = self.input.items.iter().enumerate();
         items.flat_map(|(index, item)| (0..item.values().len()).map(move |offset| (index, offset)))
     }
 
     fn value_and_goal(&self, (index, offset): Slot) -> (i64, i64) {
-        let goal = self.items[index].field().map_or(0, |(_, range)| range.simplest());
-        (self.items[index].values()[offset], goal)
+        let goal = self.input.items[index].field().map_or(0, |(_, range)| range.simplest());
+        (self.input.items[index].values()[offset], goal)
     }
 
     /// The field of an item whose values can change without a change to the input's structure.
     fn plain(&self, item: &Item) -> Option<(FieldId, Range)> {
         item.field().filter(|&(id, _)| {
-            let field = &self.format.fields[id];
+            let field = &self.format().fields[id];
             !field.uses.length && !matches!(field.form, Form::End)
         })
     }
@@ -49,13 +49,13 @@ impl Subject {
     /// The plain fields that change together: numbers with a fixed upper bound, all numbers, then each alone.
     pub(super) fn groups(&self) -> Vec<Vec<FieldId>> {
         let fields: BTreeSet<FieldId> =
-            self.items.iter().filter_map(|item| Some(self.plain(item)?.0)).collect();
-        let is_number = |id: &FieldId| self.format.fields[*id].domain.letters.is_none();
+            self.input.items.iter().filter_map(|item| Some(self.plain(item)?.0)).collect();
+        let is_number = |id: &FieldId| self.format().fields[*id].domain.letters.is_none();
         let numbers: Vec<FieldId> = fields.iter().copied().filter(is_number).collect();
         let amounts: Vec<FieldId> = numbers
             .iter()
             .copied()
-            .filter(|&id| self.format.fields[id].domain.high.constant().is_some())
+            .filter(|&id| self.format().fields[id].domain.high.constant().is_some())
             .collect();
         let mut groups = vec![amounts, numbers];
         groups.dedup();
@@ -66,7 +66,7 @@ impl Subject {
 
     /// The items of a group, each with the range of its values.
     pub(super) fn items_of(&self, group: &[FieldId]) -> impl Iterator<Item = (&Item, Range)> {
-        self.items.iter().filter_map(|item| {
+        self.input.items.iter().filter_map(|item| {
             let (id, range) = item.field()?;
             group.contains(&id).then_some((item, range))
         })
@@ -82,7 +82,7 @@ impl Subject {
         group: &[FieldId],
         mut change: impl FnMut(i64, Range) -> i64,
     ) -> Option<Vec<u8>> {
-        let mut items = self.items.clone();
+        let mut items = self.input.items.clone();
         let mut has_changed = false;
         for item in &mut items {
             if let Some((_, range)) = item.field().filter(|(id, _)| group.contains(id)) {
@@ -96,7 +96,7 @@ impl Subject {
     }
 
     fn with(&self, changes: &[(Slot, i64)]) -> Option<Vec<u8>> {
-        let mut items = self.items.clone();
+        let mut items = self.input.items.clone();
         for &((index, offset), value) in changes {
             items[index].values_mut()[offset] = value;
         }
@@ -107,7 +107,7 @@ impl Subject {
 /// Halving blocks of a field's values become the simplest.
 pub(super) fn flatten(subject: &Arc<Subject>) -> Pass {
     let groups = subject.groups();
-    let positions = FLATTEN_POSITIONS.for_size(subject.cells);
+    let positions = FLATTEN_POSITIONS.for_size(subject.input.cells);
     let mut steps = Vec::new();
     for (index, group) in groups.iter().enumerate() {
         let len = subject.values_of(group).count();
@@ -126,7 +126,7 @@ pub(super) fn flatten(subject: &Arc<Subject>) -> Pass {
 
 /// All copies of one value go down together, in whichever fields they are.
 pub(super) fn equals(subject: &Arc<Subject>) -> Pass {
-    let most = EQUAL_VALUES.for_size(subject.cells);
+    let most = EQUAL_VALUES.for_size(subject.input.cells);
     let mut targets: Vec<(Vec<FieldId>, i64)> = Vec::new();
     for group in subject.groups() {
         let repeated = repeated_values(subject.values_of(&group).take(MAX_COMPARED_VALUES));
@@ -148,9 +148,9 @@ enum Change {
 
 /// One value goes down, or loses its sign.
 pub(super) fn singles(subject: &Arc<Subject>) -> Pass {
-    let most = SINGLE_VALUES.for_size(subject.cells);
+    let most = SINGLE_VALUES.for_size(subject.input.cells);
     // Where all fit, none is left out, so that a success does not move the later ones to other indices.
-    let all_fit = subject.cells <= most;
+    let all_fit = subject.input.cells <= most;
     let is_at_goal = |slot: Slot| {
         let (value, goal) = subject.value_and_goal(slot);
         value == goal
@@ -170,8 +170,8 @@ pub(super) fn singles(subject: &Arc<Subject>) -> Pass {
 
 /// Two values go down by one amount, or one hands an amount to the other. That keeps a difference or a sum.
 pub(super) fn pairs(subject: &Arc<Subject>) -> Pass {
-    let most = if subject.cells <= MAX_CELLS_FOR_PAIRS { MAX_PAIRED_VALUES } else { 0 };
-    let is_plain = |&(item, _): &Slot| subject.plain(&subject.items[item]).is_some();
+    let most = if subject.input.cells <= MAX_CELLS_FOR_PAIRS { MAX_PAIRED_VALUES } else { 0 };
+    let is_plain = |&(item, _): &Slot| subject.plain(&subject.input.items[item]).is_some();
     let slots: Vec<Slot> = subject.slots().filter(is_plain).take(most).collect();
     let pairs = slots.iter().flat_map(|&lead| slots.iter().map(move |&partner| (lead, partner))).collect();
     let steps = Lowering::all().collect();
