@@ -12,6 +12,7 @@ use crate::os::process::{End, Limit};
 /// One run, as the test's script sees it.
 pub(crate) struct Run<'a> {
     pub(crate) input: &'a str,
+    pub(crate) arguments: &'a [String],
     pub(crate) limits: Limits,
     pub(crate) is_warm: bool,
     /// Among all runs of this solver, from 1.
@@ -60,7 +61,8 @@ impl Script {
         let runs = if is_warm { &self.warm_runs } else { &self.cold_runs };
         runs.fetch_add(1, SeqCst);
         let number = self.warm_runs.load(SeqCst) + self.cold_runs.load(SeqCst);
-        let run = Run { input: &String::from_utf8_lossy(job.input), limits: job.limits, is_warm, number };
+        let input = &String::from_utf8_lossy(job.input);
+        let run = Run { input, arguments: job.arguments, limits: job.limits, is_warm, number };
         Outcome { fidelity, ..(self.outcome)(run) }
     }
 }

@@ -10,8 +10,12 @@ use crate::model::verdict::Verdict;
 const DEAR_TIME_LIMITS: u32 = 6;
 const DEAR_LEAST_DIVISOR: u32 = 8;
 const DEAR_MOST_DIVISOR: u32 = 2;
+/// Less than this buys them too few steps, so a short budget is theirs in full.
+const DEAR_LEAST_TIME: Duration = Duration::from_secs(15);
 /// Shrinking ends after this share of the budget without any gain.
 const PATIENCE_DIVISOR: u32 = 4;
+/// Where runs are slow, that time says little. It takes this many of them without a gain too.
+const PATIENCE_RUNS: u64 = 50;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Budget {
@@ -31,8 +35,13 @@ pub(super) struct Spending {
     runs: HashSet<u64>,
     most_runs: u64,
     deadline: Instant,
+    /// No refund moves the deadline beyond this.
+    last_deadline: Instant,
+    /// An earlier end, for one approach.
+    pause: Option<Instant>,
     patience: Duration,
     last_gain: Instant,
+    runs_at_last_gain: u64,
     is_spent: bool,
 }
 
@@ -41,6 +50,7 @@ impl Spending {
         let time = if verdict.is_limit() || verdict == Verdict::Flaky {
             (DEAR_TIME_LIMITS * time_limit)
                 .clamp(budget.time / DEAR_LEAST_DIVISOR, budget.time / DEAR_MOST_DIVISOR)
+                .max(DEAR_LEAST_TIME.min(budget.time))
         } else {
             budget.time
         };
@@ -48,8 +58,11 @@ impl Spending {
             runs: HashSet::new(),
             most_runs: budget.runs,
             deadline: Instant::now() + time,
+            last_deadline: Instant::now() + budget.time,
+            pause: None,
             patience: budget.time / PATIENCE_DIVISOR,
             last_gain: Instant::now(),
+            runs_at_last_gain: 0,
             is_spent: false,
         }
     }
@@ -64,6 +77,7 @@ impl Spending {
 
     pub(super) fn renew_patience(&mut self) {
         self.last_gain = Instant::now();
+        self.runs_at_last_gain = self.runs();
     }
 
     pub(super) fn has_time(&self) -> bool {
@@ -72,8 +86,9 @@ impl Spending {
 
     /// Looks at the clock and the runs. Once the answer is no, it stays so.
     pub(super) fn allows_more(&mut self) -> bool {
-        self.is_spent |=
-            self.runs() >= self.most_runs || !self.has_time() || self.last_gain.elapsed() >= self.patience;
+        let is_stuck = self.last_gain.elapsed() >= self.patience
+            && self.runs() >= self.runs_at_last_gain + PATIENCE_RUNS;
+        self.is_spent |= self.runs() >= self.most_runs || !self.has_time() || self.is_paused() || is_stuck;
         !self.is_spent
     }
 
@@ -86,9 +101,21 @@ impl Spending {
         self.is_spent = true;
     }
 
-    /// Gives back the time of an approach that led nowhere.
+    /// Allows no more once this time has passed, or half of all that is left, until it is called again.
+    pub(super) fn pause_after(&mut self, time: Duration) {
+        let now = Instant::now();
+        self.pause = Some(now + time.min(self.last_deadline.saturating_duration_since(now) / 2));
+        self.is_spent = false;
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        self.pause.is_some_and(|pause| Instant::now() >= pause)
+    }
+
+    /// Ends a pause, and gives back the time of an approach that led nowhere.
     pub(super) fn refund(&mut self, time: Duration) {
-        self.deadline += time;
+        self.deadline = self.last_deadline.min(self.deadline + time);
+        self.pause = None;
         self.is_spent = false;
     }
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use generator::Effort;
 
-use super::Shrinker;
+use super::gain::Gain;
 use super::gate::{Simplest, Tested, Tried};
 use super::proposals::{self, Proposals};
+use super::{Passes, Shrinker};
 use crate::judge::Counterexample;
 use crate::model::error::Result;
 use crate::model::event::{Activity, Warning};
@@ -19,42 +20,69 @@ const PROOF_RUNS: usize = 10_000;
 const LARGE_CELLS: u64 = 5000;
 /// A round of passes that takes off less than this is not repeated until the other passes have had a turn.
 const LEAST_GAIN_PERCENT: u64 = 5;
+/// A failure that hangs on the low bits of large values yields a little in every round, and would for hours.
+const MOST_SLIGHT_GAINS: u32 = 2;
+/// Up to this, cuts are so cheap that generating the family again saves nothing.
+const FEW_CELLS: u64 = 1000;
 /// How many earlier inputs are kept to fall back on.
 const TRAIL_LENGTH: usize = 24;
 
 impl Shrinker<'_> {
-    /// Runs the passes up to the `hardest` until none helps, then every smaller input if they are few.
+    /// Tries smaller sizes, then the passes up to the `hardest` until none helps, then every smaller input if they are few.
     pub(super) fn descend(&mut self, hardest: Effort) -> Result<Smallest> {
-        let takes_long_shots = hardest == Effort::Escape;
-        let mut may_regenerate = takes_long_shots;
+        let can_edit = proposals::can_edit(&self.judge.problem);
+        if !can_edit || self.cells() > FEW_CELLS {
+            self.resize(!can_edit)?;
+        }
+        let mut may_regenerate = true;
+        let mut slight_gains = 0;
         loop {
             let before = Arc::clone(&self.best.input);
             self.while_gaining(&[Effort::Cut])?;
             self.while_gaining(&[Effort::Tidy, Effort::Cut])?;
-            if let Some(all) = proposals::every_smaller(self.judge, &self.best.input)
+            if self.spending.is_spent() {
+                return Ok(Smallest::Budget);
+            }
+            let is_settled = self.has_settled(&before, &mut slight_gains);
+            if is_settled
+                && let Some(all) = proposals::every_smaller(self.judge, &self.best.input)
                 && all.count() <= PROOF_RUNS
             {
                 return self.prove(all);
             }
-            if may_regenerate {
-                may_regenerate = false;
-                self.regenerate()?;
-            }
-            if takes_long_shots && (self.cells() > LARGE_CELLS || self.best.input == before) {
+            let before = Arc::clone(&self.best.input);
+            if hardest == Effort::Escape && (is_settled || self.cells() > LARGE_CELLS) {
+                if std::mem::take(&mut may_regenerate) {
+                    self.regenerate()?;
+                }
                 self.run_passes(Effort::Escape)?;
             }
-            if self.best.input == before {
-                return Ok(self.unless_spent(Smallest::Local));
+            if self.has_settled(&before, &mut slight_gains) && is_settled {
+                // Long shots are a bonus, unless there is nothing else.
+                return Ok(if can_edit { Smallest::Local } else { self.unless_spent(Smallest::Local) });
             }
         }
+    }
+
+    /// Whether the steps since this input gained nothing, or next to nothing once too often.
+    fn has_settled(&self, before: &[u8], slight_gains: &mut u32) -> bool {
+        if *self.best.input == *before {
+            return true;
+        }
+        let problem = &self.judge.problem;
+        *slight_gains = match Gain::between(&problem.rank(before), &problem.rank(&self.best.input)) {
+            Gain::Slight => *slight_gains + 1,
+            Gain::Clear => 0,
+        };
+        *slight_gains > MOST_SLIGHT_GAINS
     }
 
     /// The first of all smaller inputs that fails has the fewest cells, and then only needs to be made plain.
     fn prove(&mut self, all: Proposals) -> Result<Smallest> {
         self.all_were_judged = true;
         self.adopt_first(Arc::new(all), 0)?;
-        let smallest =
-            self.unless_spent(if self.all_were_judged { Smallest::Proven } else { Smallest::Local });
+        let is_proven = self.all_were_judged && !self.spending.is_spent();
+        let smallest = if is_proven { Smallest::Proven } else { Smallest::Local };
         while self.run_passes(Effort::Cut)? || self.run_passes(Effort::Tidy)? {}
         Ok(smallest)
     }
@@ -81,10 +109,24 @@ impl Shrinker<'_> {
         }
     }
 
+    /// Those of the best input. None, once nothing more may be tried.
+    fn passes(&mut self) -> Result<Passes> {
+        let input = &self.best.input;
+        match &self.passes {
+            _ if self.spending.is_spent() => Ok(Vec::new()),
+            Some((known, passes)) if Arc::ptr_eq(known, input) => Ok(passes.clone()),
+            _ => {
+                let passes = proposals::passes(self.pool, self.judge, input)?;
+                self.passes = Some((Arc::clone(input), passes.clone()));
+                Ok(passes)
+            }
+        }
+    }
+
     /// Says whether any pass helped. Each goes on from where it last did, so that none starts again for every step.
     fn run_passes(&mut self, effort: Effort) -> Result<bool> {
         let mut has_helped = false;
-        let mut passes = proposals::passes(self.pool, self.judge, &self.best.input)?;
+        let mut passes = self.passes()?;
         for place in 0..passes.len() {
             let mut from = 0;
             while let Some(pass) = passes.get(place)
@@ -96,7 +138,7 @@ impl Shrinker<'_> {
                 if effort == Effort::Escape {
                     self.while_gaining(&[Effort::Cut])?;
                 }
-                passes = proposals::passes(self.pool, self.judge, &self.best.input)?;
+                passes = self.passes()?;
             }
         }
         Ok(has_helped)
@@ -104,7 +146,7 @@ impl Shrinker<'_> {
 
     /// Smaller cases from the user's own generators and from the validator. They do not depend on the input, so once is enough.
     fn regenerate(&mut self) -> Result<()> {
-        let pass = Arc::new(proposals::regenerated(self.judge, self.origin));
+        let pass = Arc::new(proposals::regenerated(self.judge, self.failing_size()));
         let mut from = 0;
         while let Some(index) = self.adopt_first(Arc::clone(&pass), from)? {
             from = index + 1;
@@ -113,7 +155,7 @@ impl Shrinker<'_> {
     }
 
     /// Adopts the first proposal from `from` on that passes the gate, and gives its index.
-    fn adopt_first(&mut self, pass: Arc<Proposals>, from: usize) -> Result<Option<usize>> {
+    pub(super) fn adopt_first(&mut self, pass: Arc<Proposals>, from: usize) -> Result<Option<usize>> {
         if !self.spending.allows_more() || from >= pass.count() {
             return Ok(None);
         }

@@ -1,16 +1,19 @@
 //! Looks for the simplest input that fails in the same way as a given one.
 //!
 //! `proposals` says where simpler inputs come from, and `gate` tests one of them. `descent` tries them until none
-//! helps. `strategy` chooses the limits for that, by the verdict, and confirms the result.
+//! helps, after `resizing` has looked for a smaller size. `strategy` chooses the limits for that, by the verdict,
+//! and confirms the result.
 
 mod budget;
 mod choices;
 mod descent;
 mod elements;
+mod gain;
 mod gate;
 mod proposals;
 #[cfg(test)]
 mod quality;
+mod resizing;
 mod strategy;
 
 use std::sync::Arc;
@@ -18,6 +21,7 @@ use std::sync::Arc;
 pub(crate) use budget::Budget;
 use budget::Spending;
 use gate::Gate;
+use proposals::Proposals;
 
 use crate::judge::{Counterexample, Judge, Origin};
 use crate::model::error::AnyError;
@@ -48,6 +52,8 @@ pub(crate) fn shrink(
         spending: Spending::new(budget, start.failure.verdict(), limits.time),
         trail: vec![start.clone()],
         best: start,
+        passes: None,
+        resized: None,
         all_were_judged: true,
         has_warned: false,
         pool,
@@ -63,6 +69,8 @@ pub(crate) fn shrink(
     }
 }
 
+type Passes = Vec<Arc<Proposals>>;
+
 struct Shrinker<'a> {
     pool: &'a mut Pool,
     judge: &'a Arc<Judge>,
@@ -73,6 +81,10 @@ struct Shrinker<'a> {
     best: Counterexample,
     /// The start, and then some of the adopted inputs, in order.
     trail: Vec<Counterexample>,
+    /// Of the latest input that needed them. Listing them means reading it.
+    passes: Option<(Arc<[u8]>, Passes)>,
+    /// The last input that was adopted from the finding's own family, and its SIZE.
+    resized: Option<(Arc<[u8]>, u32)>,
     /// Unless every proposal got a verdict, nothing is proven.
     all_were_judged: bool,
     has_warned: bool,

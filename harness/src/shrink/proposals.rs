@@ -5,7 +5,7 @@ use std::sync::Arc;
 use generator::{CaseSeed, Effort, Pass};
 
 use super::choices::{self, Edits};
-use crate::judge::{Judge, Origin};
+use crate::judge::Judge;
 use crate::model::error::Result;
 use crate::model::mix::generator_seed;
 use crate::problem::{Backwards, Problem};
@@ -20,6 +20,11 @@ pub(super) enum Proposals {
     Listed(Pass),
     /// Edits of the values that the validator reads.
     Edited(Edits),
+    /// The cases of these seeds.
+    Seeded {
+        problem: Arc<Problem>,
+        seeds: Vec<CaseSeed>,
+    },
     /// Cases of these families, of sizes up to `size`.
     Generated {
         problem: Arc<Problem>,
@@ -33,6 +38,7 @@ impl Proposals {
         match self {
             Self::Listed(pass) => pass.effort(),
             Self::Edited(edits) => edits.effort,
+            Self::Seeded { .. } => Effort::Cut,
             Self::Generated { .. } => Effort::Escape,
         }
     }
@@ -41,6 +47,7 @@ impl Proposals {
         match self {
             Self::Listed(pass) => pass.count(),
             Self::Edited(edits) => edits.count(),
+            Self::Seeded { seeds, .. } => seeds.len(),
             Self::Generated { families, .. } if families.is_empty() => 0,
             Self::Generated { .. } => REGENERATED_CASES,
         }
@@ -50,6 +57,9 @@ impl Proposals {
         let (problem, families, size) = match self {
             Self::Listed(pass) => return Ok(pass.propose(index)),
             Self::Edited(edits) => return edits.propose(worker, index),
+            Self::Seeded { problem, seeds } => {
+                return problem.try_generate(worker, &seeds[index], Mode::Warm);
+            }
             Self::Generated { problem, families, size } => (problem, families, u64::from(*size)),
         };
         // Sizes rise with the square of the index, so that most tries are small.
@@ -61,16 +71,19 @@ impl Proposals {
     }
 }
 
-/// Without a description or a validator no edit of an input is known to be valid, so there are none.
+/// Without a description or a validator, no edit of an input is known to be valid.
+pub(super) fn can_edit(problem: &Problem) -> bool {
+    !problem.lacks_a_validator && (problem.inputs.is_some() || !problem.validators.is_empty())
+}
+
 pub(super) fn passes(pool: &mut Pool, judge: &Judge, input: &Arc<[u8]>) -> Result<Vec<Arc<Proposals>>> {
     let problem = &judge.problem;
-    if problem.lacks_a_validator {
+    if !can_edit(problem) {
         return Ok(Vec::new());
     }
     let listed = match &problem.inputs {
         Some(inputs) => inputs.passes(input),
-        None if !problem.validators.is_empty() => generator::cuts(input),
-        None => Vec::new(),
+        None => generator::cuts(input),
     };
     let mut edited = Vec::new();
     if let (Some(backwards), None) = (problem.backwards.clone(), &problem.inputs) {
@@ -88,11 +101,13 @@ pub(super) fn passes(pool: &mut Pool, judge: &Judge, input: &Arc<[u8]>) -> Resul
 }
 
 pub(super) fn every_smaller(judge: &Judge, input: &[u8]) -> Option<Proposals> {
+    if judge.problem.lacks_a_validator {
+        return None;
+    }
     judge.problem.inputs.as_ref()?.every_smaller(input).map(Proposals::Listed)
 }
 
-pub(super) fn regenerated(judge: &Judge, origin: &Origin) -> Proposals {
-    let size = origin.seed().map_or(judge.problem.sizing(None).max, |seed| seed.size);
+pub(super) fn regenerated(judge: &Judge, size: u32) -> Proposals {
     let problem = Arc::clone(&judge.problem);
     let mut families: Vec<String> =
         problem.generators.iter().map(|generator| generator.name.clone()).collect();

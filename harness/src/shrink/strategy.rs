@@ -1,7 +1,7 @@
 //! Chooses the limits to shrink under, by the verdict, and confirms the result under the real ones.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use generator::Effort;
 
@@ -59,9 +59,9 @@ impl Shrinker<'_> {
     fn shrink_slow(&mut self) -> Result<Smallest> {
         let start = Instant::now();
         self.set_limits(self.judge.solution.limits.with_time(self.judge.solution.short_time()));
-        let smallest = self.descend(Effort::Tidy)?;
-        // Where it stopped halfway, the input could be just at the real limit and not replay.
-        if !self.spending.is_spent() && self.confirm_best()? {
+        if let Some(smallest) = self.shrink_as_a_hang()?
+            && self.confirm_best()?
+        {
             return Ok(smallest);
         }
         self.spending.refund(start.elapsed());
@@ -70,9 +70,31 @@ impl Shrinker<'_> {
         self.shrink_while_clearly_over()
     }
 
+    /// Nothing, if it stopped halfway, where the input could be just at the real limit and not replay.
+    fn shrink_as_a_hang(&mut self) -> Result<Option<Smallest>> {
+        let limits = self.judge.solution.limits;
+        self.spending.pause_after(limits.time);
+        let mut smallest = self.descend(Effort::Tidy)?;
+        // By now the input of a program that is only slow keeps to the real limit, which one cheap run shows.
+        if smallest == Smallest::Budget
+            && self.spending.is_paused()
+            && (self.trail.len() == 1 || self.fails_under(limits, Arc::clone(&self.best.input))?)
+        {
+            self.spending.pause_after(Duration::MAX);
+            smallest = self.descend(Effort::Tidy)?;
+        }
+        Ok((smallest != Smallest::Budget).then_some(smallest))
+    }
+
+    fn fails_under(&mut self, limits: Limits, input: Arc<[u8]>) -> Result<bool> {
+        let gate = self.gate_under(limits);
+        self.report_progress();
+        Ok(matches!(self.pool.alone(move |worker| gate.run(worker, &input))?, Tried::Fails(_)))
+    }
+
     /// Time grows with size along the trail, so halving finds the last input that is clearly too slow.
     fn last_clearly_slow(&mut self) -> Result<Counterexample> {
-        let gate = self.gate_under(clearly_over(self.judge.solution.limits, Verdict::TimeLimit));
+        let limits = clearly_over(self.judge.solution.limits, Verdict::TimeLimit);
         let cells = |kept: &Counterexample| self.judge.problem.cells(&kept.input);
         // Inputs within an eighth of each other's size are not worth a run each.
         self.trail.dedup_by(|later, kept| cells(later) * 8 > cells(kept) * 7);
@@ -80,12 +102,10 @@ impl Shrinker<'_> {
         let mut quick = self.trail.len();
         while slow + 1 < quick && self.spending.has_time() {
             let middle = slow.midpoint(quick);
-            let gate = Arc::clone(&gate);
-            let input = Arc::clone(&self.trail[middle].input);
-            self.report_progress();
-            match self.pool.alone(move |worker| gate.run(worker, &input))? {
-                Tried::Fails(_) => slow = middle,
-                _ => quick = middle,
+            if self.fails_under(limits, Arc::clone(&self.trail[middle].input))? {
+                slow = middle;
+            } else {
+                quick = middle;
             }
         }
         Ok(self.trail[slow].clone())
@@ -93,7 +113,11 @@ impl Shrinker<'_> {
 
     fn shrink_while_clearly_over(&mut self) -> Result<Smallest> {
         self.set_limits(clearly_over(self.judge.solution.limits, self.best.failure.verdict()));
-        let smallest = self.descend(Effort::Tidy)?;
+        let smallest = match self.descend(Effort::Tidy)? {
+            // A smaller input may exceed the real limit by less than the margin.
+            Smallest::Proven if self.gate.limits != self.judge.solution.limits => Smallest::Local,
+            other => other,
+        };
         self.settle(smallest)
     }
 

@@ -1,15 +1,17 @@
 //! The shrinker reaches known minima, from many starts. A fault is a function that says whether an input fails.
 
 mod described;
+mod scale;
 mod validated;
 
 use std::num::NonZero;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use generator::{CaseSeed, Inputs};
 
-use super::{Budget, shrink};
+use super::{Budget, Shrunk, shrink};
 use crate::judge::{Answers, Counterexample, Judge, Origin};
 use crate::model::event::Silent;
 use crate::model::limits::Limits;
@@ -17,11 +19,22 @@ use crate::problem::{Problem, Reference};
 use crate::run::{Pool, Solver, Worker};
 
 /// What the shipped shrinker makes of a failing input.
-fn shrunk(
+fn shrunk(problem: Problem, input: Vec<u8>, fails: impl Fn(&[u8]) -> bool + Send + Sync + 'static) -> String {
+    shown(
+        &shrunk_within(problem, &Origin::File("start".into()), input, Budget::default().runs, fails)
+            .best
+            .input,
+    )
+}
+
+/// The budget is in runs only, so that the result is the same on a loaded machine.
+fn shrunk_within(
     mut problem: Problem,
+    origin: &Origin,
     input: Vec<u8>,
+    runs: u64,
     fails: impl Fn(&[u8]) -> bool + Send + Sync + 'static,
-) -> String {
+) -> Shrunk {
     let reference = Solver::function("reference", Limits::USUAL, |_| Ok(false.to_string()));
     let solution = Solver::function("solution", Limits::USUAL, move |input| Ok(fails(input).to_string()));
     problem.references = vec![Reference::always(reference)];
@@ -30,9 +43,10 @@ fn shrunk(
     let failure = *judged.unwrap().failure.unwrap();
     let start = Counterexample { input: input.into(), failure };
     let pool = &mut Pool::new(NonZero::new(1));
-    let shrunk = shrink(pool, &judge, &Origin::File("start".into()), start, Budget::default(), &mut Silent);
+    let shrunk =
+        shrink(pool, &judge, origin, start, Budget { runs, time: Duration::from_secs(3600) }, &mut Silent);
     assert!(shrunk.stopped.is_none());
-    shown(&shrunk.best.input)
+    shrunk
 }
 
 fn problem() -> Problem {
