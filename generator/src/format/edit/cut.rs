@@ -113,12 +113,14 @@ impl Edit<'_> {
         let lost = self.cut.lost;
         let rules = graph.rules;
         let (mut heirs, is_merged) = self.merge_vertices(graph, bounds);
+        // Only a merge can make one edge repeat another.
+        let may_repeat = rules.no_repeats && is_merged.contains(&true);
         let mut seen = HashSet::new();
         let mut lost_edges = 0;
         for (round, is_merged) in bounds.windows(2).zip(is_merged) {
             let [a, b] = ends(&self.items, graph, round[0]).map(|end| heirs.root(end));
-            let is_barred = rules.no_loops && a == b || rules.no_repeats && !seen.insert(rules.key([a, b]));
-            if is_merged || is_barred || lost.contains(a) || lost.contains(b) {
+            let is_gone = is_merged || lost.contains(a) || lost.contains(b) || rules.no_loops && a == b;
+            if is_gone || may_repeat && !seen.insert(rules.key([a, b])) {
                 self.is_lost[round[0]..round[1]].fill(true);
                 lost_edges += 1;
             }

@@ -27,13 +27,17 @@ pub(super) fn passes(subject: &Arc<Subject>) -> [Pass; 2] {
         lost: Block { start, count: len },
         renumbering: renumbering(subject, count),
     };
-    let mut bold = Vec::new();
+    // Mostly it is the length that matters, and then the start is as good to keep as the end.
+    let mut keeping_start = Vec::new();
+    let mut keeping_end = Vec::new();
     for one_in in KEPT_ONE_IN {
         for count in &counts {
             let len = (count.value - count.value.div_ceil(one_in)).clamp(1, count.slack);
-            bold.extend([cut(count, count.value - len, len), cut(count, 0, len)]);
+            keeping_start.push(cut(count, count.value - len, len));
+            keeping_end.push(cut(count, 0, len));
         }
     }
+    let bold = [keeping_start, keeping_end].concat();
     let mut fine = Vec::new();
     for one_in in LOST_ONE_IN {
         for count in &counts {
