@@ -33,7 +33,7 @@ pub struct Counterexample {
     pub verdict: Verdict,
     /// The input, in the judge's form.
     pub input: String,
-    /// The seed of the input before shrinking, unless it was a saved case.
+    /// The seed of the input before shrinking, unless it was a saved or a guided case.
     pub seed: Option<String>,
     /// Which generated case failed first, from 1.
     pub found_at_case: Option<u64>,

@@ -80,3 +80,16 @@ fn a_validator_that_refuses_everything_is_no_pass() {
     sandbox.write("validator.py", "import sys\nsys.exit(1)\n");
     sandbox.run("fuzz . --cases 20 --seed 1").exits(3).says("validator");
 }
+
+#[test]
+fn a_description_that_a_flag_names_takes_the_place_of_the_folder_s_own() {
+    let Some(sandbox) = folder() else { return };
+    sandbox
+        .write("sol.py", NEEDS_ASCENDING)
+        .write("rising.fmt", "a b: 0..50 sorted\n")
+        .write("wide.fmt", DESCRIPTION);
+    sandbox.write("input.fmt", "not a description\n").run("fuzz . --fmt rising.fmt --cases 60").exits(0);
+    sandbox.run("fuzz . --fmt wide.fmt --cases 60 --seed 1").exits(1).says("--fmt wide.fmt");
+    sandbox.run("fuzz . --fmt missing.fmt").exits(2).says("missing.fmt");
+    sandbox.run("fuzz swans --fmt wide.fmt").exits(2).says("takes no --fmt");
+}

@@ -169,9 +169,11 @@ impl Campaign<'_> {
 
 fn origin_of(finding: &Finding) -> Origin {
     let seed = finding.seed.as_deref().and_then(|seed| seed.parse().ok());
-    match seed.zip(finding.found_at_case) {
-        Some((seed, number)) => Origin::Generated { seed, number },
-        None if finding.on_test => Origin::Test(finding.origin.clone().unwrap_or_default().into()),
-        None => Origin::File(finding.origin.clone().unwrap_or_default().into()),
+    let file = finding.origin.clone().unwrap_or_default().into();
+    match (seed.zip(finding.found_at_case), finding.guided_by) {
+        (Some((seed, number)), _) => Origin::Generated { seed, number },
+        (None, Some(technique)) => Origin::Guided { file, technique },
+        (None, None) if finding.on_test => Origin::Test(file),
+        (None, None) => Origin::File(file),
     }
 }

@@ -43,12 +43,13 @@ impl Groups {
         &mut self.0[place]
     }
 
-    /// The place of the group in which a failure need only be counted, with no closer look.
+    /// The place of the group in which a failure need only be counted, with no closer look. A guided case has no
+    /// family, and is looked at only for a new group.
     pub(super) fn that_only_counts(
         &self,
         entrant: Entrant,
         kind: &FailureKind,
-        family: &str,
+        family: Option<&str>,
     ) -> Option<usize> {
         let place = match self.place(entrant, kind) {
             Some(place) => place,
@@ -56,7 +57,7 @@ impl Groups {
             // One run cannot show that a failure is flaky, so a known flaky group takes what has no other.
             None => self.place(entrant, &Verdict::Flaky.into())?,
         };
-        (!self.0[place].wants(family)).then_some(place)
+        family.is_none_or(|family| !self.0[place].wants(family)).then_some(place)
     }
 
     pub(super) fn failures(&self) -> u64 {

@@ -6,7 +6,7 @@ use super::state::target_named;
 use super::{Campaign, CampaignError, Entrant};
 use crate::judge::{Counterexample, Failure, Origin};
 use crate::model::error::Result;
-use crate::model::finding::Smallest;
+use crate::model::finding::{Smallest, Technique};
 use crate::model::verdict::Verdict;
 use crate::os::process::{End, Limit};
 use crate::run::{Call, DoesNotReturn, Mode, Outcome};
@@ -21,6 +21,14 @@ impl Campaign<'_> {
         self.end_on_hang(target, call, Origin::Generated { seed: case.seed.clone(), number }, input)
     }
 
+    pub(super) fn end_on_hang_in_batch(&mut self, target: usize, call: &Call) -> Result<()> {
+        let input = call.input.clone().ok_or_else(|| DoesNotReturn(call.solver.clone()))?;
+        let corpus = &self.targets[target].corpus;
+        corpus.keep_guided(&input)?;
+        let origin = Origin::Guided { file: corpus.place_of_guided(&input), technique: Technique::Cost };
+        self.end_on_hang(target, call, origin, input)
+    }
+
     /// Saves the input as it is, since every step of shrinking would lose another thread.
     pub(super) fn end_on_hang(
         &mut self,
@@ -33,7 +41,9 @@ impl Campaign<'_> {
         let Some(entrant) = Entrant::named(&self.targets, problem, &call.solver) else {
             let case = match &origin {
                 Origin::Generated { seed, .. } => format!("{problem} {seed}"),
-                Origin::File(path) | Origin::Test(path) => path.display().to_string(),
+                Origin::File(path) | Origin::Test(path) | Origin::Guided { file: path, .. } => {
+                    path.display().to_string()
+                }
             };
             return Err(CampaignError::ReferenceHangs { reference: call.solver.clone(), case }.into());
         };

@@ -6,11 +6,13 @@ mod error;
 mod existing;
 mod findings;
 mod groups;
+mod guided;
 mod hangs;
 mod merge;
 mod pacing;
 mod plan;
 mod preflight;
+mod progress;
 mod reach;
 mod record;
 mod recorder;
@@ -18,6 +20,7 @@ mod sanitized;
 mod saved_case;
 mod schedule;
 mod search;
+mod session;
 mod settings;
 mod state;
 mod suspects;
@@ -104,7 +107,7 @@ impl<'a> Campaign<'a> {
         };
         let result = work().map_err(|error| self.with_input_kept(error));
         self.recorder.state.error = result.clone().err().filter(|error| !error.is_interrupt());
-        result.and(self.recorder.checkpoint())
+        result.and(self.recorder.checkpoint()).and(self.recorder.save_guides())
     }
 
     /// Judges the case of one seed, and saves nothing.
@@ -133,8 +136,22 @@ impl<'a> Campaign<'a> {
         Ok(())
     }
 
+    /// Judges an input that the user has, and saves nothing.
+    pub(crate) fn replay_file(&mut self, input: Arc<[u8]>, file: &Path) -> Result<()> {
+        if let Some(found) = self.judge_file(input, file)? {
+            self.recorder.report(self.describe(&found), &found.example.input);
+        }
+        Ok(())
+    }
+
     /// Shrinks and saves an input that the user has, if it fails.
     pub(crate) fn shrink(&mut self, input: Arc<[u8]>, file: &Path) -> Result<()> {
+        let Some(found) = self.judge_file(input, file)? else { return Ok(()) };
+        let pending = self.hold(found);
+        self.finish(pending).map_err(|error| self.with_input_kept(error))
+    }
+
+    fn judge_file(&mut self, input: Arc<[u8]>, file: &Path) -> Result<Option<Found>> {
         let problem = Arc::clone(&self.targets[0].problem);
         let checked = Arc::clone(&input);
         if let Some(objection) =
@@ -148,10 +165,9 @@ impl<'a> Campaign<'a> {
             self.confirm_and_record(&judge, &input, None, Prior::Nothing, &CaseName::File(file.to_owned()));
         let Some(example) = confirmed.map_err(|error| error.showing_input(None))? else {
             self.recorder.state.saved_cases = 1;
-            return Ok(());
+            return Ok(None);
         };
-        let pending = self.hold(self.found(entrant, Origin::File(file.to_owned()), example));
-        self.finish(pending).map_err(|error| self.with_input_kept(error))
+        Ok(Some(self.found(entrant, Origin::File(file.to_owned()), example)))
     }
 
     /// Ends the programs' helpers, and gives the record of the run.

@@ -3,8 +3,6 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use generator::CaseSeed;
-
 use super::cost::{Account, Extent, Forecast, Lane, Shares, Slot};
 use super::reach::{Defect, Reach, Request, Setback};
 use super::schedule::Schedule;
@@ -43,7 +41,7 @@ pub(super) struct Grant {
     extent: Extent,
     pub(super) request: Request,
     /// Who pays for it, if not its lane.
-    account: Option<Account>,
+    pub(super) account: Option<Account>,
 }
 
 /// What became of the reference's part in a case.
@@ -129,14 +127,14 @@ impl Pacing {
         self.learnt(grant.target).solutions.note(&grant.extent, self.family_of(grant.slot), cpu);
     }
 
-    /// An error if the reference has turned out to be broken, on this case or on an earlier one.
+    /// `failure` is the reference's, with its case. An error if the reference has turned out to be broken, on this case or on an earlier one.
     pub(super) fn note_reference(
         &self,
         worker: &mut Worker,
         problem: &Problem,
         grant: &Grant,
         answers: &Answers,
-        (seed, input): (&CaseSeed, &[u8]),
+        failure: Option<AnyError>,
     ) -> Result<Standing> {
         let Some(cpu) = answers.cpu().filter(|_| problem.reference_may_give_out()) else {
             return Ok(Standing::Sound);
@@ -144,11 +142,10 @@ impl Pacing {
         let family = self.family_of(grant.slot);
         let mut learnt = self.learnt(grant.target);
         let reach = &mut learnt.reach;
-        let defect = match &answers.gave_out {
+        let defect = match failure {
             None => reach.note_answer(&grant.extent, family, cpu),
             Some(error) => {
-                let setback =
-                    Setback { extent: grant.extent, error: error.clone().on_input(input).on_seed(seed) };
+                let setback = Setback { extent: grant.extent, error };
                 reach.note_cost(&setback, family, answers.waited);
                 let is_unexplained = setback.breakdown().is_crash() && reach.has_outdone(&setback);
                 if !grant.is_derived {
@@ -185,27 +182,21 @@ impl Pacing {
         self.shares.charge(account, time);
     }
 
-    /// For a case that was not judged.
-    pub(super) fn charge_slot(&self, slot: Slot, time: Duration) {
+    pub(super) fn charge_case(&self, slot: Slot, time: Duration) {
         self.shares.charge_case(slot, time);
     }
 
-    /// `time` is all that the case took, but for what has been charged already.
-    pub(super) fn charge_case(&self, grant: &Grant, answers: &Answers, mut time: Duration) {
-        let breakdown = answers.gave_out.as_ref().map(Breakdown::of);
-        let for_reference = match grant.request.account {
-            Some(Account::UnlikelyAnswers) => grant.request.account,
-            _ if breakdown == Some(Breakdown::Slow) => Some(Account::LostAnswers),
-            account => account,
+    /// Charges the wait for the reference unless that is the case's own cost, and gives what it has charged.
+    pub(super) fn charge_reference(&self, grant: &Grant, answers: &Answers) -> Duration {
+        let was_too_slow = answers.gave_out.as_ref().map(Breakdown::of) == Some(Breakdown::Slow);
+        let account = match grant.request.account {
+            Some(Account::UnlikelyAnswers) => Account::UnlikelyAnswers,
+            _ if was_too_slow => Account::LostAnswers,
+            Some(account) => account,
+            None => return Duration::ZERO,
         };
-        if let Some(account) = for_reference {
-            self.shares.charge(account, answers.waited);
-            time = time.saturating_sub(answers.waited);
-        }
-        match grant.account {
-            Some(account) => self.shares.charge(account, time),
-            None => self.shares.charge_case(grant.slot, time),
-        }
+        self.shares.charge(account, answers.waited);
+        answers.waited
     }
 
     /// The first failure of a reference that has answered nothing.

@@ -71,6 +71,7 @@ impl State {
             cut_short: self.cut_short,
             unchecked: self.unchecked,
             sanitized: self.sanitized,
+            guided: self.guided,
             reference_failures: self.reference_failures.clone(),
             skipped: self.skipped.all(),
             refused: self.skipped.refused,
@@ -149,6 +150,8 @@ impl State {
             cut_short: summary.cut_short,
             unchecked: summary.unchecked,
             sanitized: summary.sanitized,
+            guided: summary.guided,
+            guides: fresh.guides,
             reference_failures: summary.reference_failures,
             skipped: Skipped {
                 unmet: summary.skipped - summary.refused - summary.beyond_reference - summary.passed_over,

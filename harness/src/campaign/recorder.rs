@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::guided::Guide;
 use super::record::run_seed;
 use super::state::{Seed, Stage, State};
 use super::{CampaignError, Plan, RunSeed, Wording, settings};
@@ -19,6 +20,8 @@ use crate::store::{Journal, RunDifference, RunFolder, Settings};
 
 /// A kill loses at most this much work, which a continued run then does again.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(1);
+/// Guides are far larger than a journal, and a kill that loses some of one loses no result.
+const SAVE_GUIDES_EVERY: Duration = Duration::from_secs(60);
 /// A program that is close to a limit may exceed it all night. Beyond this many, such cases are only counted.
 const UNCONFIRMED_LIMITS_NAMED: u64 = 10;
 
@@ -30,6 +33,7 @@ pub(super) struct Recorder<'a> {
     run: Option<Run>,
     /// Up to when `state.elapsed` is counted.
     counted_until: Instant,
+    guides_saved: Instant,
 }
 
 /// A run folder, and what its journal says beside the state.
@@ -62,6 +66,7 @@ impl<'a> Recorder<'a> {
             targets,
             run: None,
             counted_until: Instant::now(),
+            guides_saved: Instant::now(),
         }
     }
 
@@ -94,6 +99,9 @@ impl<'a> Recorder<'a> {
             return Err(CampaignError::AnotherRun { folder: path.to_owned(), difference }.into());
         }
         self.state = State::restore(earlier, &self.targets).map_err(bad_journal)?;
+        for (guide, stored) in self.state.guides.iter_mut().zip(run.folder.guides()) {
+            *guide = Guide::restored(stored);
+        }
         self.observer.note(Note::Continuing {
             folder: path,
             cases: self.state.cases,
@@ -194,6 +202,20 @@ impl<'a> Recorder<'a> {
 
     pub(super) fn checkpoint_if_due(&mut self) -> Result<()> {
         if self.counted_until.elapsed() >= CHECKPOINT_EVERY { self.checkpoint() } else { Ok(()) }
+    }
+
+    pub(super) fn save_guides(&mut self) -> Result<()> {
+        self.guides_saved = Instant::now();
+        match &self.run {
+            Some(run) if self.state.guided > 0 => {
+                run.folder.write_guides(self.state.guides.iter().map(Guide::stored).collect())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn save_guides_if_due(&mut self) -> Result<()> {
+        if self.guides_saved.elapsed() >= SAVE_GUIDES_EVERY { self.save_guides() } else { Ok(()) }
     }
 
     pub(super) fn into_summary(mut self) -> Summary {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use generator::CaseSeed;
 
 use super::groups::Groups;
+use super::guided::Guide;
 use crate::judge::{Judge, Target};
 use crate::model::error::AnyError;
 use crate::model::finding::Finding;
@@ -70,6 +71,9 @@ pub(super) struct State {
     pub(super) cut_short: u64,
     pub(super) unchecked: u64,
     pub(super) sanitized: u64,
+    pub(super) guided: u64,
+    /// For each target.
+    pub(super) guides: Vec<Guide>,
     pub(super) reference_failures: Vec<String>,
     pub(super) skipped: Skipped,
     pub(super) tests: u64,
@@ -139,12 +143,16 @@ impl FamilyCount {
 impl State {
     pub(super) fn new(targets: &[Target]) -> Self {
         let checked = targets.iter().map(|target| vec![0; target.problem.references.len()]).collect();
-        Self { checked, ..Self::default() }
+        Self { checked, guides: vec![Guide::default(); targets.len()], ..Self::default() }
     }
 
     /// How many of this shard's seeds are done with.
     pub(super) fn position(&self) -> u64 {
         self.cases + self.skipped.all()
+    }
+
+    pub(super) fn guide_of(&mut self, target: usize) -> &mut Guide {
+        &mut self.guides[target]
     }
 
     /// The place of a family's count, which is added if it is new.

@@ -120,7 +120,7 @@ pub(super) struct Fuzz {
 pub(super) struct Replay {
     #[arg(help = PROBLEM)]
     pub(super) problem: PathBuf,
-    #[arg(help = SEED)]
+    /// A case seed such as maze-40-8121, a bare number, or a file that holds an input
     pub(super) seed: String,
     #[arg(help = SOLUTION)]
     pub(super) solution: Option<PathBuf>,

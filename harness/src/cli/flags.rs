@@ -79,6 +79,9 @@ pub(super) struct RoleFlags {
     /// The generator's arguments, with {seed} and {size}
     #[arg(long = "gen-args", value_name = "WORDS", allow_hyphen_values = true)]
     generator_args: Option<String>,
+    /// A description of the input, as in an input.fmt; in a package it replaces the generators
+    #[arg(long = "fmt", value_name = "FILE")]
+    description: Option<PathBuf>,
     /// A testlib or Kattis checker
     #[arg(long, value_name = "PROGRAM")]
     checker: Option<PathBuf>,
@@ -197,6 +200,7 @@ impl From<RoleFlags> for Overrides {
             checker,
             validator,
             interactor: flags.interactor,
+            description: flags.description,
             tests: flags.tests,
             compare,
             files,
@@ -243,6 +247,7 @@ impl JudgeFlags {
             ("output-limit", self.output_limit.map(size_word)),
             ("input-file", path(&overrides.files.input)),
             ("output-file", path(&overrides.files.output)),
+            ("fmt", path(&overrides.description)),
             ("tests", path(&overrides.tests)),
             ("gen-args", overrides.generator_args.clone()),
             ("compare", overrides.compare.map(|compare| compare.to_string())),

@@ -175,6 +175,17 @@ pub(super) fn replay(args: Replay) -> Result<Exit> {
     }
     let setup = args.judge.setup(Some(args.problem), Vec::from_iter(args.solution))?;
     let prepared = Prepared::new(&args.judge, &setup, &Role::ALL)?;
+    let file = Path::new(&args.seed);
+    let is_seed = args.seed.parse::<u64>().is_ok() || args.seed.parse::<generator::CaseSeed>().is_ok();
+    if !is_seed && file.is_file() {
+        let problem = &prepared.targets[0].problem;
+        let input = Pasted::read(Some(file), problem.max_input_bytes)?.exact(problem)?;
+        return prepared.run(
+            Budget::default(),
+            |campaign| campaign.replay_file(input.into(), file),
+            report::account,
+        );
+    }
     let seed = resolve_seed(&prepared.targets[0].problem, &args.seed)?;
     prepared.run(Budget::default(), |campaign| campaign.replay(&seed), report::account)
 }

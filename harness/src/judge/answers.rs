@@ -55,6 +55,12 @@ impl Answers {
         self.outcomes.values().next_back().map(|outcome| outcome.cpu)
     }
 
+    /// The answer of the fastest reference that was asked.
+    pub(crate) fn text(&self) -> Option<&[u8]> {
+        let outcome = self.outcomes.values().next_back().filter(|_| self.gave_out.is_none())?;
+        Some(&outcome.stdout)
+    }
+
     pub(super) fn places(&self) -> Vec<usize> {
         self.outcomes.keys().copied().collect()
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use generator::CaseSeed;
 
 use crate::model::error::CaseName;
+use crate::model::finding::Technique;
 use crate::model::verdict::{FailureKind, Verdict};
 use crate::problem::Mismatch;
 use crate::run::{Outcome, Report, WarmRun};
@@ -89,6 +90,11 @@ pub(crate) enum Origin {
         seed: CaseSeed,
         number: u64,
     },
+    /// Changed from an earlier case, and kept in this file.
+    Guided {
+        file: PathBuf,
+        technique: Technique,
+    },
     File(PathBuf),
     /// One of the problem's own tests, by its name.
     Test(PathBuf),
@@ -98,14 +104,16 @@ impl Origin {
     pub(crate) fn case_name(&self) -> CaseName {
         match self {
             Self::Generated { seed, .. } => CaseName::Seed(seed.clone()),
-            Self::File(path) | Self::Test(path) => CaseName::File(path.clone()),
+            Self::File(path) | Self::Test(path) | Self::Guided { file: path, .. } => {
+                CaseName::File(path.clone())
+            }
         }
     }
 
     pub(crate) fn seed(&self) -> Option<&CaseSeed> {
         match self {
             Self::Generated { seed, .. } => Some(seed),
-            Self::File(_) | Self::Test(_) => None,
+            Self::File(_) | Self::Test(_) | Self::Guided { .. } => None,
         }
     }
 }

@@ -22,6 +22,7 @@ use std::sync::atomic::AtomicBool;
 pub(crate) use answers::Answers;
 pub(crate) use confirm::{Confirmation, Prior};
 pub(crate) use failure::{Build, Counterexample, Failure, Flakiness, Origin};
+use generator::Clues;
 pub(crate) use hints::{Hint, Leniency};
 pub(crate) use opinions::Disagreement;
 use screening::Checks;
@@ -31,7 +32,7 @@ pub(crate) use verify::{RENEW_ANSWER, Source};
 
 use crate::model::verdict::Status;
 use crate::problem::Problem;
-use crate::run::Solver;
+use crate::run::{Solver, SourceFacts};
 use crate::store::Corpus;
 
 /// One problem, with the solutions that are judged on it and its saved cases.
@@ -39,6 +40,8 @@ pub(crate) struct Target {
     pub(crate) problem: Arc<Problem>,
     pub(crate) judges: Vec<Arc<Judge>>,
     pub(crate) corpus: Corpus,
+    /// Of the solutions and of the problem. No seed may rest on them, since a solution is edited.
+    pub(crate) clues: Arc<Clues>,
 }
 
 /// A solution that is to be judged.
@@ -58,11 +61,22 @@ impl From<Arc<Solver>> for Entry {
 impl Target {
     pub(crate) fn new(problem: Problem, entries: Vec<Entry>, corpus: Corpus) -> Self {
         let problem = Arc::new(problem);
+        let of_solutions =
+            entries.iter().fold(Clues::default(), |clues, entry| clues.and(clues_in(&entry.solution)));
+        let clues = Arc::new(of_solutions.and(problem.clues.clone()));
         let judge = |Entry { solution, declared, is_peer, screening }: Entry| {
             Arc::new(Judge { declared, is_peer, screening, ..Judge::new(Arc::clone(&problem), solution) })
         };
-        Self { judges: entries.into_iter().map(judge).collect(), problem, corpus }
+        Self { judges: entries.into_iter().map(judge).collect(), problem, corpus, clues }
     }
+}
+
+fn clues_in(solution: &Solver) -> Clues {
+    let source = solution.as_program().and_then(|program| program.source.as_ref());
+    let read = |source: &SourceFacts| {
+        Some(Clues::of_source(&source.name, &std::fs::read_to_string(&source.copy).ok()?))
+    };
+    source.and_then(read).unwrap_or_default()
 }
 
 pub(crate) struct Judge {

@@ -15,6 +15,8 @@ const LINE_WIDTH: usize = 200;
 pub(super) enum LoadError {
     #[error("name the problem too: {}, or a problem folder", built_in_names())]
     ProblemIsMissing,
+    #[error("{0} is built in, and takes no --fmt; name a problem folder in its place")]
+    DescribedAlready(&'static str),
     #[error("there is no problem {0:?}; that is a file, and the problem comes first: {names}, or a folder such as .", names = built_in_names())]
     ProblemIsAFile(PathBuf),
     #[error("there is no problem {name:?}; did you mean {meant:?}?")]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::config::Config;
 use super::files::{find_program, inside, text_of};
 use super::spec::{GeneratorSpec, ProgramSpec};
-use super::{Home, LoadError, Spec, samples};
+use super::{Home, LoadError, Spec, description, samples};
 use crate::model::digest;
 use crate::model::error::{Result, bad_content, cannot_read};
 use crate::problem::{Identity, Problem};
@@ -56,20 +56,16 @@ fn has_stem(path: &Path, stems: &[&str]) -> bool {
     path.file_stem().is_some_and(|own| stems.iter().any(|stem| own.eq_ignore_ascii_case(stem)))
 }
 
-pub(super) fn read(folder: &Path) -> Result<Spec> {
+/// `described_in` takes the place of its own description.
+pub(super) fn read(folder: &Path, described_in: Option<&Path>) -> Result<Spec> {
     let settings_path = inside(folder, SETTINGS);
-    let description_path = inside(folder, DESCRIPTION);
+    let description_path = described_in.map_or_else(|| inside(folder, DESCRIPTION), Path::to_owned);
     let settings = text_of(&settings_path)?;
-    let description = text_of(&description_path)?;
     let config = Config::parse(settings.as_deref().unwrap_or_default())
         .map_err(|cause| bad_content(&settings_path, cause))?;
 
     let mut problem = Problem::new(&name_of(folder)?, &folder.display().to_string(), config.limits());
-    if let Some(text) = &description {
-        let inputs = generator::describe(text)
-            .map_err(|error| LoadError::bad_description(&description_path, text, error))?;
-        problem.inputs = Some(inputs);
-    }
+    let description = description::add(&mut problem, &description_path)?;
     let files_hash = digest::of_parts([settings, description].map(Option::unwrap_or_default));
     problem.identity = Identity { kind: "a folder", files_hash };
     problem.max_size = config.max_size;

@@ -9,6 +9,7 @@ mod builtin;
 mod changed;
 mod clues;
 mod config;
+mod description;
 mod drawn;
 mod error;
 mod files;
@@ -60,12 +61,22 @@ pub(crate) fn problem(word: &Path, request: Request, observer: &mut dyn Observer
 }
 
 fn read(word: &Path, overrides: &Overrides) -> Result<Spec> {
+    let described_in = overrides.description.as_deref();
+    described_in.map(description::require).transpose()?;
     if let Some(entry) = builtin::named_by(word) {
-        Ok(entry.spec())
-    } else if word.is_dir() {
-        package::read(word, overrides)?.map_or_else(|| folder::read(word), Ok)
-    } else {
-        Err(LoadError::no_such_problem(word).into())
+        return if described_in.is_some() {
+            Err(LoadError::DescribedAlready(entry.name).into())
+        } else {
+            Ok(entry.spec())
+        };
+    }
+    if !word.is_dir() {
+        return Err(LoadError::no_such_problem(word).into());
+    }
+    match (package::read(word, overrides)?, described_in) {
+        (Some(package), Some(path)) => description::put_in_package(package, path),
+        (Some(package), None) => Ok(package),
+        (None, _) => folder::read(word, described_in),
     }
 }
 

@@ -15,6 +15,8 @@ pub(crate) struct Overrides {
     pub(crate) checker: Option<PathBuf>,
     pub(crate) validator: Option<PathBuf>,
     pub(crate) interactor: Option<PathBuf>,
+    /// An `input.fmt` under any name.
+    pub(crate) description: Option<PathBuf>,
     /// A folder of more tests.
     pub(crate) tests: Option<PathBuf>,
     pub(crate) compare: Option<Comparison>,

@@ -41,6 +41,17 @@ pub(crate) enum Smallest {
     Budget,
 }
 
+/// What a guided case was changed towards.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Technique {
+    /// Other inputs near one with a rare kind of answer.
+    Answers,
+    /// The place between two inputs where the answer changes.
+    Flips,
+    Cost,
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Finding {
     pub(crate) problem: String,
@@ -63,6 +74,9 @@ pub(crate) struct Finding {
     /// Whether that is one of the problem's own tests.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) on_test: bool,
+    /// Set if that is a guided case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) guided_by: Option<Technique>,
     /// Whether the solution fails only under sanitizers, which the run added by itself.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) sanitize: bool,

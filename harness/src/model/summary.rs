@@ -46,6 +46,8 @@ pub(crate) struct Summary {
     pub(crate) reference_failures: Vec<String>,
     /// Cases that also ran under sanitizers.
     pub(crate) sanitized: u64,
+    /// Cases that were made by changing earlier ones. `cases` does not count them.
+    pub(crate) guided: u64,
     /// Seeds that gave no case to judge. `cases` does not count them.
     pub(crate) skipped: u64,
     /// Among those: the seeds whose input a validator refused,
@@ -234,6 +236,7 @@ impl Summary {
         self.cut_short += other.cut_short;
         self.unchecked += other.unchecked;
         self.sanitized += other.sanitized;
+        self.guided += other.guided;
         self.skipped += other.skipped;
         self.refused += other.refused;
         self.beyond_reference += other.beyond_reference;

@@ -58,6 +58,13 @@ impl Worker {
         Ok(())
     }
 
+    /// As `begin_case`, for an input that no seed gives.
+    pub(crate) fn begin_input(&self, input: &Arc<[u8]>) {
+        let mut call = self.heartbeat.call();
+        call.case = None;
+        call.input = Some(Arc::clone(input));
+    }
+
     /// Names the case in hand, in case a function hangs or aborts on it.
     pub(crate) fn begin_case(&self, problem: &str, seed: &CaseSeed) {
         match &mut self.heartbeat.call().case {
@@ -94,6 +101,8 @@ pub(super) struct Heartbeat {
 pub(crate) struct Call {
     /// Missing for an input without a seed.
     pub(crate) case: Option<CaseInHand>,
+    /// The latest such input.
+    pub(crate) input: Option<Arc<[u8]>>,
     pub(crate) solver: String,
     /// How long the call may take before it counts as a hang.
     pub(crate) patience: Duration,
@@ -161,7 +170,7 @@ fn name_the_aborted_case() {
                 Some(case) => {
                     writeln!(RawStderr, "error: {solver} aborted on {} {}", case.problem, case.seed)
                 }
-                None => writeln!(RawStderr, "error: {solver} aborted on a saved or shrunk input"),
+                None => writeln!(RawStderr, "error: {solver} aborted on a saved, guided or shrunk input"),
             };
         }
     });

@@ -113,9 +113,22 @@ impl Corpus {
 
     /// Keeps the input that a role failed on. It is no case, since it has no answer and would stop every run.
     pub(crate) fn keep_unjudged(&self, input: &[u8]) -> Result<PathBuf> {
-        let path = self.root.join(".unjudged").join(&self.problem).join(format!("{}.in", case_name(input)));
+        let path = self.place_aside(".unjudged", input);
         write(&path, input)?;
         Ok(path)
+    }
+
+    /// Keeps a guided case as it was before shrinking, since no seed gives it again.
+    pub(crate) fn keep_guided(&self, input: &[u8]) -> Result<()> {
+        write(&self.place_of_guided(input), input)
+    }
+
+    pub(crate) fn place_of_guided(&self, input: &[u8]) -> PathBuf {
+        self.place_aside(".guided", input)
+    }
+
+    fn place_aside(&self, folder: &str, input: &[u8]) -> PathBuf {
+        self.root.join(folder).join(&self.problem).join(format!("{}.in", case_name(input)))
     }
 
     /// Saves a case unless it is there already. The input comes last, so a case exists whole or not at all.

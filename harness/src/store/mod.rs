@@ -5,6 +5,7 @@
 mod case;
 mod corpus;
 mod files;
+mod guides;
 mod journal;
 mod pending;
 mod record;
@@ -15,6 +16,7 @@ use std::path::PathBuf;
 pub(crate) use case::{StoredCase, case_name};
 pub(crate) use corpus::Corpus;
 pub(crate) use files::{folder_of, read_at_most, read_open, write};
+pub(crate) use guides::{KeptInput, StoredGuide};
 pub(crate) use journal::{Journal, RunDifference, Setting, Settings};
 pub(crate) use pending::{Pending, Ticket};
 pub(crate) use record::Record;

@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::files::DRAFT_PREFIX;
-use super::{Corpus, Journal, MAX_CASE_BYTES, Pending, StoreError, case_name, journal, read_at_most};
+use super::{
+    Corpus, Journal, MAX_CASE_BYTES, Pending, StoreError, StoredGuide, case_name, guides, journal,
+    read_at_most,
+};
 use crate::model::error::{Result, cannot_write};
 use crate::model::finding::Finding;
 
@@ -55,6 +58,14 @@ impl RunFolder {
 
     pub(crate) fn write(&self, journal: &Journal) -> Result<()> {
         journal.write(&self.path)
+    }
+
+    pub(crate) fn guides(&self) -> Vec<StoredGuide> {
+        guides::read(&self.path)
+    }
+
+    pub(crate) fn write_guides(&self, guides: Vec<StoredGuide>) -> Result<()> {
+        guides::write(&self.path, guides)
     }
 
     pub(crate) fn corpus_in(path: &Path) -> PathBuf {

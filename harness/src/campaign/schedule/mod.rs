@@ -223,6 +223,15 @@ impl Schedule {
         self.source == Source::Derived
     }
 
+    /// Whether its cases are a description's, which can change them and keep them valid.
+    pub(super) fn can_vary(&self) -> bool {
+        self.source == Source::Description
+    }
+
+    pub(super) fn greatest_size(&self) -> u32 {
+        self.sizing.max
+    }
+
     /// How many cases there are, if only the listing is left.
     pub(super) fn length(&self) -> Option<u64> {
         if self.sized.is_empty() { self.listing.map(|listing| listing.count) } else { None }

@@ -75,12 +75,12 @@ fn a_warm_failure_that_a_new_process_does_not_show_is_kept_unless_it_is_a_limit(
 }
 
 #[test]
-fn a_failure_of_no_interest_gets_no_new_process() {
+fn a_failure_of_no_interest_gets_no_new_process_and_no_answer() {
     let (solution, reference) = (Fake::always("sol", "2"), Fake::always("ref", "1"));
     let judge = judge(&solution, &[&reference]);
     let judged = run(&judge, Trial { only: Some(&Verdict::TimeLimit.into()), ..judge.trial() }).unwrap();
-    assert!(judged.failure.is_some());
-    assert_eq!([&solution, &reference].map(Fake::cold_runs), [0, 0]);
+    assert!(judged.failure.is_none());
+    assert_eq!([solution.cold_runs(), reference.cold_runs(), reference.warm_runs()], [0, 0, 0]);
 }
 
 #[test]

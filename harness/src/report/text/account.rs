@@ -42,7 +42,8 @@ pub(crate) fn account(summary: &Summary, error: Option<&AnyError>) -> String {
     let standing = Standing::of(summary, error);
     let mut text = headline(summary, standing);
     let last_finding = summary.findings.iter().filter_map(|finding| finding.found_at_case).max();
-    let went_on = summary.failures() > 1 || last_finding.unwrap_or(0) < summary.cases;
+    let went_on =
+        summary.failures() > 1 || last_finding.unwrap_or(0) < summary.cases && !ends_on_guided_case(summary);
     let is_told_in_full = summary.findings.is_empty() || went_on;
     if is_told_in_full {
         text.extend(coverage(summary).iter().map(|line| format!("  {}\n", safe(line))));
@@ -59,6 +60,10 @@ pub(crate) fn account(summary: &Summary, error: Option<&AnyError>) -> String {
         text += &format!("{}\n", standing.conclusion());
     }
     text
+}
+
+fn ends_on_guided_case(summary: &Summary) -> bool {
+    matches!(&summary.findings[..], [only] if only.guided_by.is_some()) && summary.failures() == 0
 }
 
 /// The solutions without a finding, among several.
@@ -148,7 +153,12 @@ pub(super) fn groups(summary: &Summary) -> String {
 
 /// With each of its inputs once.
 fn group(group: &Group, summary: &Summary) -> String {
-    let count = if group.count == 0 { "saved cases only".to_owned() } else { counted(group.count, "case") };
+    let is_guided = summary.findings_of(group).iter().any(|finding| finding.guided_by.is_some());
+    let count = match group.count {
+        0 if is_guided => "a guided case".to_owned(),
+        0 => "saved cases only".to_owned(),
+        count => counted(count, "case"),
+    };
     let subject = safe(&format!("{} on {}", group.solver, group.problem));
     let mut text = format!("  {BAD}{}{BAD:#}: {subject}: {count}\n", group.kind);
     let mut shown = std::collections::HashSet::new();

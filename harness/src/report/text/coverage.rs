@@ -15,6 +15,12 @@ pub(in crate::report) fn coverage(summary: &Summary) -> Vec<String> {
             .into_iter()
             .flatten(),
     );
+    if summary.guided > 0 {
+        lines.push(format!(
+            "{} came on top, changed from those with rare answers",
+            counted(summary.guided, "guided case")
+        ));
+    }
     let unmet = summary.skipped - summary.refused - summary.beyond_reference - summary.passed_over;
     let skipped = [
         (unmet, "whose draw could not meet the description's conditions, or that a generator does not take"),
@@ -107,7 +113,7 @@ fn short_of_full_size(summary: &Summary) -> Option<String> {
     match missed.len() {
         0 => None,
         _ if !has_any => Some("no case of full size ran".to_owned()),
-        ..=FAMILIES_NAMED => Some(format!("no case of full size ran from {}", missed.join(", "))),
+        1..=FAMILIES_NAMED => Some(format!("no case of full size ran from {}", missed.join(", "))),
         many => Some(format!("no case of full size ran from {many} of the families")),
     }
 }

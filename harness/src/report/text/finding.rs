@@ -17,6 +17,7 @@ pub(in crate::report) fn headline(finding: &Finding) -> String {
             format!("at case {}, seed {seed}", number(case))
         }
         (Some(seed), ..) => format!("on seed {seed}"),
+        (None, _, Some(file)) if finding.guided_by.is_some() => format!("on a guided case, kept in {file}"),
         (None, _, origin) => format!("on {}", origin.as_deref().unwrap_or("an input")),
     };
     let claim = match finding.verdict {

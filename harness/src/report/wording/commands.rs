@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use generator::CaseSeed;
-
 use crate::judge::{Build, Judge};
 use crate::model::finding::Finding;
 use crate::model::show;
@@ -20,10 +18,9 @@ pub(crate) struct Invocation {
 }
 
 impl Invocation {
-    /// Judges one seed's case again.
-    pub(super) fn replay(&self, judge: &Judge, seed: &CaseSeed, build: Build) -> String {
-        let start =
-            [self.program.clone(), "replay".to_owned(), operand(&judge.problem.word), seed.to_string()];
+    /// Judges one case again, which a seed or a file names.
+    pub(super) fn replay(&self, judge: &Judge, case: String, build: Build) -> String {
+        let start = [self.program.clone(), "replay".to_owned(), operand(&judge.problem.word), case];
         let sanitize = Vec::from_iter((build == Build::Sanitized).then(|| "--sanitize".to_owned()));
         show::command([&start[..], &solution_words(&judge.solution), &self.flags, &sanitize].concat())
     }

@@ -40,7 +40,9 @@ pub(super) fn describe(
     };
     let (found_at_case, file) = match origin {
         Origin::Generated { number, .. } => (Some(*number), None),
-        Origin::File(path) | Origin::Test(path) => (None, Some(path.display().to_string())),
+        Origin::File(path) | Origin::Test(path) | Origin::Guided { file: path, .. } => {
+            (None, Some(path.display().to_string()))
+        }
     };
     Finding {
         problem: problem.name.clone(),
@@ -57,6 +59,7 @@ pub(super) fn describe(
         name: case_name(input),
         origin: file,
         on_test: matches!(origin, Origin::Test(_)),
+        guided_by: if let Origin::Guided { technique, .. } = origin { Some(*technique) } else { None },
         sanitize: failure.build == Build::Sanitized,
         cells: problem.cells(input),
         cells_before,

@@ -30,7 +30,12 @@ impl Wording for Words {
     ) -> Finding {
         let mut finding = finding::describe(judge, origin, cells_before, example);
         if let Some(invocation) = &self.invocation {
-            finding.replay = origin.seed().map(|seed| invocation.replay(judge, seed, example.failure.build));
+            let case = match origin {
+                Origin::Generated { seed, .. } => Some(seed.to_string()),
+                Origin::Guided { file, .. } => Some(operand(file)),
+                Origin::File(_) | Origin::Test(_) => None,
+            };
+            finding.replay = case.map(|case| invocation.replay(judge, case, example.failure.build));
             finding.retest = Some(invocation.retest(judge));
         }
         finding

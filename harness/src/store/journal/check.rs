@@ -125,6 +125,7 @@ fn counts(summary: &Summary, shards: u64) -> Checked {
         ("saved_cases", summary.saved_cases),
         ("unconfirmed", summary.unconfirmed),
         ("skipped", summary.skipped),
+        ("guided", summary.guided),
         ("tests", summary.tests),
         ("groups", total(summary.groups.iter().map(|group| group.count))),
     ];
