@@ -56,6 +56,7 @@ enum class Shape {
     Distinct, Serial, Parent, Above, Below, Other, Row, Edge, OrderedEdge, Share, Marked, Nested
 };
 enum class Anchor { Zero, Low, High };
+enum class Tail { Fresh, Cycle, Resample };
 enum class Mode { Draw, Probe, Record };
 
 struct Style {
@@ -67,6 +68,7 @@ struct Style {
     // The key of the site whose last value is a text's length or a number's bound, or 0.
     Word link;
     Word seed;
+    Tail tail;
     // Tried before the validator's own pattern.
     std::string pattern;
 };
@@ -82,6 +84,8 @@ struct SiteOrder {
     Style style;
     bool is_count;
     std::vector<Given> given;
+    // Takes the place of the style: numbers of eight bytes each, the lowest byte first, or letters. It wraps around.
+    std::string fill;
 };
 
 // Each number is followed by one separator.
@@ -105,6 +109,7 @@ inline Style take_style() {
     style.cap = take_number();
     style.link = take_number();
     style.seed = take_number();
+    style.tail = Tail(take_number());
     style.pattern = take_text();
     return style;
 }
@@ -136,6 +141,7 @@ struct Order {
                 given.is_set = take_number();
                 given.text = take_text();
             }
+            site.fill = take_text();
         }
     }
 };

@@ -130,6 +130,21 @@ inline size_t match_end(const Piece &piece, const std::string &text, size_t at) 
     return times >= piece.least ? at : NO_MATCH;
 }
 
+// The class that may repeat most often, and of those the one with most letters.
+inline const Piece *widest_class(const Piece &piece) {
+    const Piece *widest = piece.letters.size() > 1 ? &piece : nullptr;
+    for (const std::vector<Piece> &branch : piece.branches) {
+        for (const Piece &part : branch) {
+            const Piece *other = widest_class(part);
+            if (!other) continue;
+            const bool is_wider = !widest || other->most > widest->most ||
+                                  (other->most == widest->most && other->letters.size() > widest->letters.size());
+            if (is_wider) widest = other;
+        }
+    }
+    return widest;
+}
+
 struct Pattern {
     std::string source;
     Piece root;

@@ -32,7 +32,7 @@ struct Read {
     Run &now = run();
     Site &site;
     const size_t start = now.at;
-    const Given *const given = site.reads < site.given.size() ? &site.given[site.reads] : nullptr;
+    const Given *given = site.reads < site.given.size() ? &site.given[site.reads] : nullptr;
     Dice dice{mix(mix(site.style.seed, now.order.salt), site.reads)};
 
     Read(int line, const char *name, Kind kind) : site(now.site_at(line, name, kind)) {
@@ -41,11 +41,29 @@ struct Read {
             site.list = now.history.list;
             site.place = 0;
         }
-        if (site.key != now.order.loop_key || given || now.order.mode == Mode::Record) return;
+        if (given || now.order.mode == Mode::Record) return;
+        if (site.key == now.order.loop_key) count_round();
+        if (!now.is_ending) given = given_again();
+    }
+
+    void count_round() {
         if (site.reads >= now.order.rounds || is_short_of_room()) now.is_ending = true;
         // An ending may take a few values, and after that it is the wrong one.
         const Word longest_ending = 8;
         if (site.reads > now.order.rounds + longest_ending) now.stop(End::TooLong);
+    }
+
+    // Sites with equally many given values take the same place, so a row stays whole.
+    const Given *given_again() const {
+        if (site.style.tail == Tail::Fresh || site.given.empty()) return nullptr;
+        const Word turn = site.style.tail == Tail::Cycle ? site.reads : mix(now.order.salt, site.reads);
+        return &site.given[turn % site.given.size()];
+    }
+
+    long long number_of_fill() {
+        Word number = 0;
+        for (int shift = 0; shift < 64; shift += 8) number |= Word(site.next_of_fill()) << shift;
+        return (long long)number;
     }
 
     bool is_given() const { return given && given->is_set; }
@@ -75,6 +93,7 @@ struct Read {
         if (now.is_ending) return range.nearest(parse_integer(now.order.ending, value) ? value : 0);
         if (site.is_count && site.reads > 0 && is_short_of_room()) return range.nearest(1);
         if (linked() >= 0) range.high = range.nearest(linked());
+        if (!site.fill.empty()) return range.nearest(number_of_fill());
         if (given && !given->is_set) {
             const Range part = window(site.style, range);
             return dice.one_in(2) ? scattered(range, dice) : dice.between(part.low, part.high);
@@ -115,6 +134,7 @@ struct Read {
 
     void finish(Word amount, Range range) {
         now.list_choice(site, start, range.low, range.high);
+        site.note_in_list(amount, range.low, range.high);
         site.reads++;
         site.place++;
         site.amount += amount;

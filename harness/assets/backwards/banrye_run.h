@@ -78,6 +78,11 @@ struct Run {
                         site->last_read, decimal(site->least_low).c_str(), decimal(site->greatest_high).c_str());
             print_text(site->pattern.source);
             print_text(site->hint);
+            print_text(site->letters());
+            std::printf("%llu ", Word(site->lists.size()));
+            for (const List &list : site->lists) {
+                std::printf("%llu %llu %s %s ", list.reads, list.amount, decimal(list.low).c_str(), decimal(list.high).c_str());
+            }
         }
         const bool lists_choices = reads <= order.most_choices;
         print_text(end == End::Finished || lists_choices ? text : "");

@@ -7,6 +7,12 @@ namespace banrye {
 // The letters are those of the report.
 enum class Kind : char { Integer = 'I', Decimal = 'D', Token = 'T', Line = 'L', Letter = 'C', Question = 'Q' };
 
+// The reads of one site between two counts.
+struct List {
+    Word reads, amount;
+    Wide low, high;
+};
+
 struct Site : SiteOrder {
     Kind kind = Kind::Integer;
     Word reads = 0;
@@ -23,6 +29,28 @@ struct Site : SiteOrder {
     Pattern pattern, preferred;
     // A pattern that the validator has tried on one of its texts.
     std::string hint;
+    std::vector<List> lists;
+    // How many bytes of `fill` are used.
+    size_t filled = 0;
+
+    unsigned char next_of_fill() {
+        if (filled == fill.size()) filled = 0;
+        return fill[filled++];
+    }
+
+    void note_in_list(Word amount, Wide low, Wide high) {
+        // Later lists are noted as part of the last, which keeps a report short.
+        const size_t most_lists = 256;
+        if (lists.empty() || (place == 0 && lists.size() < most_lists)) lists.push_back({0, 0, low, high});
+        List &open = lists.back();
+        open = {open.reads + 1, open.amount + amount, lesser(open.low, low), greater(open.high, high)};
+    }
+
+    // What most of its texts' letters are drawn from.
+    std::string letters() const {
+        const Piece *widest = widest_class((preferred.source.empty() ? pattern : preferred).root);
+        return widest ? widest->letters : "";
+    }
 };
 
 // What the next value may depend on.

@@ -74,6 +74,14 @@ class TextDraw {
         }
     }
 
+    // A letter of the fill that may not stand here leaves the drawn one.
+    void refill(const std::string &letters, size_t start) {
+        for (size_t place = start; place < text.size(); place++) {
+            const char letter = char(site.next_of_fill());
+            if (letters.find(letter) != std::string::npos) text[place] = letter;
+        }
+    }
+
     void add_letters(const Piece &piece, Word length) {
         std::string letters = piece.letters;
         if (site.kind == Kind::Token && letters.find(' ') != std::string::npos) letters.erase(letters.find(' '), 1);
@@ -85,6 +93,7 @@ class TextDraw {
         const Word count = Word(lesser(site.style.width, letters.size() - 1)) + 1;
         const size_t start = text.size();
         for (Word place = 0; place < length; place++) text += letters[letter_index(place, length, count, letters.size())];
+        if (!site.fill.empty() && letters.size() > 1) refill(letters, start);
         place_marks(marks, start);
     }
 

@@ -10,7 +10,7 @@ use crate::model::error::{Cause, Class, Result, cannot_read};
 use crate::model::event::{Silent, Warning};
 use crate::model::role::Role;
 use crate::problem::{Backwards, Problem};
-use crate::toolchain;
+use crate::toolchain::{self, Memo};
 
 /// What stands in for testlib.
 const HEADERS: [(&str, &str); 9] = [
@@ -93,5 +93,15 @@ fn build(validator: &ProgramSpec, source: &str, identity: &str, builder: &Builde
     // A build's notes would name a file that the user has never seen.
     let solver = program.build(recipe, &mut Silent)?;
     let identity = digest::of_parts(HEADERS.map(|(_, text)| text).into_iter().chain([identity]));
-    Backwards::study(solver, validator.arguments.clone(), source, &identity)
+    let identity = Backwards::identity_of(&identity, &validator.arguments);
+    let memo = Memo::open("study", [&identity])?;
+    let learned = match memo.get() {
+        Some(learned) => learned,
+        None => {
+            let learned = Backwards::study(&solver, &validator.arguments, source)?;
+            memo.put(&learned)?;
+            learned
+        }
+    };
+    Ok(Backwards::new(solver, validator.arguments.clone(), identity, learned))
 }

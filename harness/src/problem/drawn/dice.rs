@@ -37,6 +37,17 @@ impl Dice {
         (least + self.word() % least).min(most)
     }
 
+    /// Both ends are included. They are at most 2^64 apart.
+    pub(super) fn between(&mut self, low: i128, high: i128) -> i128 {
+        low + i128::from(self.word()) % (high - low + 1).max(1)
+    }
+
+    pub(super) fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in 1..items.len() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+
     pub(super) fn pick<'a, T>(&mut self, choices: &'a [T]) -> Option<&'a T> {
         choices.get(self.below(choices.len()))
     }

@@ -1,5 +1,7 @@
 //! Guesses at the form of a text that the validator takes apart itself, from the literals in its source.
 
+use serde::{Deserialize, Serialize};
+
 use super::dice::Dice;
 
 /// A longer literal is a message.
@@ -40,10 +42,14 @@ const FIELDS: &[&str] = &[
     "[A-Z]",
 ];
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Literals {
-    words: Vec<String>,
-    letters: Vec<char>,
+    pub(super) words: Vec<String>,
+    pub(super) letters: Vec<char>,
+    /// Texts of any length that are no message, name or pattern.
+    pub(super) phrases: Vec<String>,
+    /// Those above 1, rising.
+    pub(super) numbers: Vec<i64>,
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +62,7 @@ enum Guess {
 
 impl Literals {
     pub(super) fn of(source: &str) -> Self {
-        let mut literals = Self::default();
+        let mut literals = Self { phrases: phrases(source), numbers: numbers(source), ..Self::default() };
         for line in source.lines().filter(|line| !line.trim_start().starts_with('#')) {
             // The literals of a read are its pattern and its name.
             let is_read = line.contains("inf.read");
@@ -145,6 +151,46 @@ fn escaped(text: &str) -> String {
     text.chars().map(escape).collect()
 }
 
+/// Literals that follow each other over several lines are one.
+fn phrases(source: &str) -> Vec<String> {
+    let code = source.lines().filter(|line| !line.trim_start().starts_with('#'));
+    let mut phrases: Vec<String> = Vec::new();
+    let mut is_in_a_call = false;
+    let mut is_open = false;
+    for line in code.map(str::trim) {
+        is_in_a_call |= ["ensure", "quit", "inf.read"].iter().any(|call| line.contains(call));
+        let texts = quoted(line).into_iter().filter(|&(quote, _)| quote == '"' && !is_in_a_call);
+        for (place, (_, text)) in texts.enumerate() {
+            match phrases.last_mut() {
+                Some(phrase) if is_open && place == 0 && line.starts_with('"') => phrase.push_str(text),
+                _ => phrases.push(text.to_owned()),
+            }
+        }
+        is_open = line.ends_with('"');
+        is_in_a_call &= !line.contains(';');
+    }
+    phrases.retain(|phrase| !phrase.is_empty() && phrase.is_ascii() && !phrase.contains('\\'));
+    phrases
+}
+
+fn numbers(source: &str) -> Vec<i64> {
+    let tokens = source.split(|letter: char| !letter.is_ascii_alphanumeric() && !"'_.".contains(letter));
+    let number = |token: &str| {
+        let digits = token.trim_end_matches(['L', 'l', 'U', 'u']).replace('\'', "");
+        match digits.split_once('e') {
+            Some((factor, power)) => {
+                factor.parse::<i64>().ok()?.checked_mul(10_i64.checked_pow(power.parse().ok()?)?)
+            }
+            None => digits.parse().ok(),
+        }
+    };
+    let unquoted = tokens.filter(|token| !token.starts_with('\''));
+    let mut numbers: Vec<i64> = unquoted.filter_map(number).filter(|&number| number > 1).collect();
+    numbers.sort_unstable();
+    numbers.dedup();
+    numbers
+}
+
 /// The literals of one line of C++, each with its kind of quote.
 fn quoted(line: &str) -> Vec<(char, &str)> {
     let mut found = Vec::new();
@@ -178,5 +224,13 @@ mod tests {
         let literals = Literals::of(source);
         assert_eq!(literals.words, ["push"]);
         assert_eq!(literals.letters, ['+']);
+    }
+
+    #[test]
+    fn takes_phrases_over_several_lines_and_numbers_in_every_form() {
+        let source = "string song =\n  \"row, row, \"\n  \"your boat\";\nensuref(n < 2e5 && m != 1'000LL && c != '7',\n\"too long\");";
+        let literals = Literals::of(source);
+        assert_eq!(literals.phrases, ["row, row, your boat"]);
+        assert_eq!(literals.numbers, [1000, 200_000]);
     }
 }

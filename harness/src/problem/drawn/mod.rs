@@ -2,41 +2,44 @@
 //!
 //! The validator is built against the headers in `assets/backwards`. One run of it follows an `order` and gives a
 //! `report`. `study` learns the validator once, and `search` changes a `plan` until a run meets every condition.
+//! Where no style does, a `walk` makes `edits` to the values of `specimens`, and `growth` brings them to size. `draw`
+//! chooses between the two ways.
 
 mod dice;
+mod draw;
+mod edits;
 mod forms;
+mod growth;
 mod order;
 mod plan;
 mod report;
 mod runs;
 mod search;
+mod specimens;
 mod study;
 mod style;
+mod walk;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use generator::{CaseSeed, Family, Kind, Load, Sizing};
+pub(crate) use draw::Learned;
+use generator::{CaseSeed, Family, Kind, Sizing};
 pub(crate) use report::{Choice, ValueKind};
 pub(crate) use style::Key;
 
-use self::dice::Dice;
 use self::order::{Given, Order, Purpose, SiteOrder};
-use self::plan::{Goal, Knowledge, MOST_BYTES};
+use self::plan::MOST_BYTES;
 use self::report::Ending;
 use self::runs::{Runs, TooSlow};
-use self::search::Search;
 use self::style::{Anchor, Shape, Style};
 use super::{Derived, Unmet};
 use crate::model::digest;
 use crate::model::error::{AnyError, Result};
-use crate::model::mix::mix;
 use crate::run::{Solver, Worker};
 
-/// Rises with every change of this module that gives a seed another input.
-const REVISION: &str = "1";
-/// Each attempt is a search of its own, so few are needed.
-const ATTEMPTS: u32 = 3;
+/// Rises with every change of this module that gives a seed another input, or a study another result.
+const REVISION: &str = "2";
 /// An input with more values is left to the plain cuts, until it is smaller.
 const MOST_RECORDED_CHOICES: usize = 400_000;
 /// An edited input may be longer than its original, by values that replace missing ones.
@@ -46,33 +49,39 @@ pub(crate) struct Backwards {
     solver: Arc<Solver>,
     arguments: Vec<String>,
     identity: String,
-    knowledge: Knowledge,
+    learned: Learned,
 }
 
 impl Backwards {
     pub(crate) const FAMILY: &str = "drawn";
 
-    /// `identity` stands for the validator and the headers, and `source` is the validator's text.
-    pub(crate) fn study(
+    /// Changes whenever a seed would give another input. `program` stands for the validator and the headers.
+    pub(crate) fn identity_of(program: &str, arguments: &[String]) -> String {
+        digest::of_parts([REVISION, program].into_iter().chain(arguments.iter().map(String::as_str)))
+    }
+
+    /// `source` is the validator's text.
+    pub(crate) fn study(solver: &Solver, arguments: &[String], source: &str) -> Result<Learned> {
+        Learned::study(&mut Runs::new(solver, arguments, &mut Worker::default()), source)
+    }
+
+    pub(crate) fn new(
         solver: Arc<Solver>,
         arguments: Vec<String>,
-        source: &str,
-        identity: &str,
-    ) -> Result<Self> {
-        let knowledge = study::study(&mut Runs::new(&solver, &arguments, &mut Worker::default()), source)?;
-        let identity =
-            digest::of_parts([REVISION, identity].into_iter().chain(arguments.iter().map(String::as_str)));
-        Ok(Self { solver, arguments, identity, knowledge })
+        identity: String,
+        learned: Learned,
+    ) -> Self {
+        Self { solver, arguments, identity, learned }
     }
 
     /// Whether any draw has met the validator's conditions.
     pub(crate) fn can_draw(&self) -> bool {
-        !self.knowledge.recipes.is_empty()
+        self.learned.can_draw()
     }
 
     /// If the site reads a count, the sites that read more when it rises.
     pub(crate) fn counted_by(&self, key: Key) -> Option<&BTreeSet<Key>> {
-        self.knowledge.counts.get(&key)
+        self.learned.knowledge.counts.get(&key)
     }
 
     /// The values of a valid input, in order. It is empty where they cannot be had.
@@ -133,19 +142,16 @@ impl Derived for Arc<Backwards> {
     }
 
     fn sizing(&self) -> Sizing {
-        self.knowledge.sizing()
+        self.learned.sizing()
     }
 
     fn attempts(&self) -> u32 {
-        ATTEMPTS
+        draw::ATTEMPTS
     }
 
     /// A draw that runs out of time ends the seed. A later attempt would give what a faster machine does not.
     fn propose(&self, worker: &mut Worker, seed: &CaseSeed, attempt: u32) -> Result<Option<Vec<u8>>> {
-        let dice = Dice::new(mix(mix(seed.n, seed.size.into()), attempt.into()));
-        let Sizing { min, max, .. } = self.sizing();
-        let goal = Goal { size: seed.size.clamp(1, max), load: Load::of(seed.n), caps_all: false };
-        let drawn = Search { knowledge: &self.knowledge, dice }.draw(&mut self.runs(worker), goal, min);
+        let drawn = self.learned.draw(&mut self.runs(worker), seed, attempt);
         drawn.map_err(|error| if is_too_slow(&error) { Unmet::NoValidGuess.into() } else { error })
     }
 

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::style::{Key, Style};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -14,7 +16,7 @@ pub(super) enum Purpose {
 }
 
 /// Rounds that no count announces, and that end with a special value.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Loop {
     /// The first site of a round.
     pub(super) key: Key,
@@ -23,6 +25,9 @@ pub(super) struct Loop {
 
 /// Each site's first values, in order. A missing one is drawn afresh.
 pub(super) type Given = BTreeMap<Key, Vec<Option<Vec<u8>>>>;
+
+/// What sites take in place of their styles: numbers of eight bytes each, the lowest byte first, or letters.
+pub(super) type Fills = BTreeMap<Key, Vec<u8>>;
 
 #[derive(Clone)]
 pub(super) struct SiteOrder {
@@ -48,6 +53,7 @@ pub(super) struct Order<'a> {
     pub(super) usual: SiteOrder,
     pub(super) sites: BTreeMap<Key, SiteOrder>,
     pub(super) given: Option<&'a Given>,
+    pub(super) fills: Option<&'a Fills>,
 }
 
 impl Order<'_> {
@@ -62,6 +68,7 @@ impl Order<'_> {
             usual,
             sites: BTreeMap::new(),
             given: None,
+            fills: None,
         }
     }
 
@@ -74,7 +81,9 @@ impl Order<'_> {
         out.text(ending.as_bytes());
         out.text(self.input);
         out.style(&self.usual);
-        let with_values = self.given.into_iter().flat_map(Given::keys).map(|key| (key, &self.usual));
+        let filled = self.fills.into_iter().flat_map(Fills::keys);
+        let with_values =
+            self.given.into_iter().flat_map(Given::keys).chain(filled).map(|key| (key, &self.usual));
         let sites: BTreeMap<&Key, &SiteOrder> = with_values.chain(&self.sites).collect();
         out.numbers([sites.len() as u64]);
         for (key, site) in sites {
@@ -86,6 +95,7 @@ impl Order<'_> {
                 out.numbers([value.is_some().into()]);
                 out.text(value.as_deref().unwrap_or_default());
             }
+            out.text(self.fills.and_then(|fills| fills.get(key)).map_or(&[], Vec::as_slice));
         }
         out.0
     }
@@ -108,7 +118,7 @@ impl Writer {
 
     fn style(&mut self, SiteOrder { style, cap, .. }: &SiteOrder) {
         self.numbers([style.shape as u64, style.anchor as u64, style.width]);
-        self.numbers([cap.unwrap_or(0), style.link.unwrap_or(0), style.seed]);
+        self.numbers([cap.unwrap_or(0), style.link.unwrap_or(0), style.seed, style.tail as u64]);
         self.text(style.form.as_bytes());
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use generator::Load;
+use serde::{Deserialize, Serialize};
 
 use super::dice::Dice;
 use super::forms::Literals;
@@ -21,12 +22,14 @@ const BYTES_OF_A_VALUE: u64 = 32;
 /// In a longer input, values are not drawn again one by one.
 const MOST_CHOICES: usize = 2000;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Plan {
     pub(super) styles: BTreeMap<Key, Style>,
     pub(super) given: Given,
     pub(super) salt: u64,
     pub(super) open_loop: Option<Loop>,
+    /// Of the loop, unless the style of its first site is to choose them.
+    pub(super) rounds: Option<u64>,
 }
 
 /// What a search is to find.
@@ -39,7 +42,7 @@ pub(super) struct Goal {
 }
 
 /// What the study of a validator has found.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Knowledge {
     pub(super) literals: Literals,
     /// With the widest range that each has had.
@@ -56,6 +59,10 @@ pub(super) struct Knowledge {
 impl Knowledge {
     pub(super) fn is_count(&self, key: Key) -> bool {
         self.counts.contains_key(&key)
+    }
+
+    pub(super) fn is_counted(&self, key: Key) -> bool {
+        self.counts.values().any(|counted| counted.contains(&key))
     }
 
     /// Whether a seed's SIZE bounds it. An integer that was never studied may be a count.
@@ -86,14 +93,25 @@ impl Knowledge {
             }
             styles.insert(key, style);
         }
-        Plan { styles, given: Given::new(), salt: dice.word(), open_loop: dice.pick(&self.loops).cloned() }
+        Plan {
+            styles,
+            given: Given::new(),
+            salt: dice.word(),
+            open_loop: dice.pick(&self.loops).cloned(),
+            rounds: None,
+        }
+    }
+
+    /// Whether it is the first value of the input, and counts rounds that have counts of their own.
+    pub(super) fn counts_tests(&self, key: Key) -> bool {
+        let holds_counts =
+            self.counts.get(&key).is_some_and(|read| read.iter().any(|&inner| self.is_count(inner)));
+        holds_counts && self.sites.get(&key).is_some_and(|site| site.last_read == 1)
     }
 
     /// A count of tests is often 1, which leaves a bound on their sum to one test.
     fn count_style(&self, key: Key, load: Load, dice: &mut Dice) -> Style {
-        let holds_counts = self.counts[&key].iter().any(|&inner| self.is_count(inner));
-        let is_outermost = self.sites[&key].last_read == 1;
-        if holds_counts && is_outermost && dice.one_in(2) {
+        if self.counts_tests(key) && dice.one_in(2) {
             return Style::new(Shape::Greatest, Anchor::Low, u64::from(self.sites[&key].low < 1));
         }
         Style::of_count(dice, load)
@@ -126,5 +144,5 @@ impl Knowledge {
 fn rounds(plan: &Plan, open: &Loop, size: u64) -> u64 {
     let mut dice = Dice::new(mix(plan.styles.get(&open.key).map_or(0, |style| style.seed), open.key));
     let some = dice.scattered(size);
-    dice.weighted(&[(1, 2), (some, 2), (size, 1)])
+    plan.rounds.unwrap_or(dice.weighted(&[(1, 2), (some, 2), (size, 1)]))
 }

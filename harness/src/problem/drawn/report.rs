@@ -3,6 +3,8 @@
 use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use super::style::Key;
 
 /// Whatever the validator itself prints comes before this.
@@ -15,7 +17,7 @@ pub(super) enum Ending {
     TooLong,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum ValueKind {
     Integer,
     Decimal,
@@ -25,7 +27,7 @@ pub(crate) enum ValueKind {
     Question,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Site {
     pub(super) key: Key,
     pub(super) kind: ValueKind,
@@ -40,6 +42,20 @@ pub(super) struct Site {
     pub(super) pattern: String,
     /// A pattern that the validator has tried on one of its texts.
     pub(super) hint: String,
+    /// What most letters of its texts are drawn from.
+    pub(super) letters: Vec<u8>,
+    /// Of many, the last stands for all the rest.
+    #[serde(skip)]
+    pub(super) lists: Vec<List>,
+}
+
+/// The reads of one site between two counts.
+#[derive(Debug, Clone)]
+pub(super) struct List {
+    pub(super) reads: usize,
+    /// Its numbers, or the characters of its texts.
+    pub(super) amount: usize,
+    pub(super) range: RangeInclusive<i128>,
 }
 
 /// One value that was read.
@@ -52,7 +68,13 @@ pub(crate) struct Choice {
     pub(crate) range: RangeInclusive<i128>,
 }
 
-#[derive(Debug)]
+impl Choice {
+    pub(super) fn integer(&self) -> Option<i128> {
+        if self.kind == ValueKind::Integer { str::from_utf8(&self.text).ok()?.parse().ok() } else { None }
+    }
+}
+
+#[derive(Debug, Clone)]
 pub(super) struct Report {
     pub(super) ending: Ending,
     pub(super) amount: u64,
@@ -87,6 +109,16 @@ impl Report {
             choices.push(listed.choice(&sites, &text)?);
         }
         Some(Self { ending, amount, steps, kinds_of_checks, sites, text, choices })
+    }
+
+    pub(super) fn is_valid(&self) -> bool {
+        self.ending == Ending::Finished && !self.text.is_empty()
+    }
+
+    /// About what the run has cost, in a unit that is the same on every machine.
+    pub(super) fn cost(&self) -> u64 {
+        // A letter costs far less than a read.
+        self.steps.max(self.amount / 8)
     }
 
     pub(super) fn site(&self, key: Key) -> Option<&Site> {
@@ -126,7 +158,13 @@ impl<'a> Reader<'a> {
             high: self.word()?,
             pattern: String::from_utf8_lossy(self.text()?).into_owned(),
             hint: String::from_utf8_lossy(self.text()?).into_owned(),
+            letters: self.text()?.to_vec(),
+            lists: (0..self.word::<usize>()?).map(|_| self.list()).collect::<Option<Vec<List>>>()?,
         })
+    }
+
+    fn list(&mut self) -> Option<List> {
+        Some(List { reads: self.word()?, amount: self.word()?, range: self.word()?..=self.word()? })
     }
 
     fn choice(&mut self, sites: &[Site], text: &[u8]) -> Option<Choice> {
@@ -145,7 +183,8 @@ impl<'a> Reader<'a> {
 mod tests {
     use super::*;
 
-    const OUTPUT: &[u8] = b"noise\nbanrye-report F 1 2 1 1 77 I 1 1 1 -5 20 0 0 3 12\n12 0 0 2 -5 20 more";
+    const OUTPUT: &[u8] =
+        b"noise\nbanrye-report F 1 2 1 1 77 I 1 1 1 -5 20 0 0 0 1 1 1 -5 20 3 12\n12 0 0 2 -5 20 more";
 
     #[test]
     fn reads_a_report_among_the_validator_s_own_output() {

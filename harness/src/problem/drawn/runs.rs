@@ -38,6 +38,11 @@ impl<'a> Runs<'a> {
         Self { solver, arguments, worker, cpu: Duration::ZERO }
     }
 
+    /// The next piece of work has the whole time again.
+    pub(super) fn start_anew(&mut self) {
+        self.cpu = Duration::ZERO;
+    }
+
     /// Nothing, where it ends without a report.
     pub(super) fn run(&mut self, order: &Order) -> Result<Option<Report>> {
         let is_probe = order.purpose == Purpose::Probe;

@@ -11,10 +11,10 @@ use super::style::{Anchor, Shape, Style, WHOLE_RANGE};
 use crate::model::error::Result;
 
 /// Sizes at which a large input's styles are settled first, where a try costs little.
-const REHEARSALS: [u32; 3] = [24, 300, 5000];
+pub(super) const REHEARSALS: [u32; 3] = [24, 300, 5000];
 const MOST_TRIES: u32 = 250;
 /// In reads and conditions, for one size. That is a few tries of the largest inputs.
-const MOST_STEPS: u64 = 12_000_000;
+pub(super) const MOST_STEPS: u64 = 12_000_000;
 /// After so many tries that get no further, the search starts from another plan.
 const PATIENCE: u32 = 30;
 /// So often a change is kept although it gets less far, to leave a dead end.
@@ -22,9 +22,12 @@ const KEEPS_WORSE_ONE_IN: usize = 16;
 /// A loop that runs so often without a count is taken for one that needs an ending.
 const LEAST_ROUNDS_OF_A_LOOP: u64 = 9;
 
+#[derive(Clone)]
 pub(super) struct Found {
     pub(super) plan: Plan,
     pub(super) report: Report,
+    /// The size that the plan was run at.
+    pub(super) size: u32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,24 +48,38 @@ enum Change {
 }
 
 pub(super) struct Search<'a> {
-    pub(super) knowledge: &'a Knowledge,
-    pub(super) dice: Dice,
+    knowledge: &'a Knowledge,
+    dice: Dice,
+    /// For each size.
+    pub(super) most_tries: u32,
+    /// Whether any plan has failed a condition.
+    pub(super) was_refused: bool,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    pub(super) fn new(knowledge: &'a Knowledge, dice: Dice) -> Self {
+        Self { knowledge, dice, most_tries: MOST_TRIES, was_refused: false }
+    }
+
     /// Where the conditions cannot be met at the goal's size, it gives the largest rehearsal that met them.
-    pub(super) fn draw(&mut self, runs: &mut Runs, goal: Goal, least_size: u32) -> Result<Option<Vec<u8>>> {
+    pub(super) fn draw(
+        &mut self,
+        runs: &mut Runs,
+        goal: Goal,
+        first: Option<&Plan>,
+    ) -> Result<Option<Found>> {
+        let least_size = self.knowledge.sizing().min;
         let mut best: Option<Found> = None;
         for size in REHEARSALS.into_iter().filter(|&size| size >= least_size && size < goal.size / 2) {
-            let start = best.as_ref().map(|found| found.plan.clone());
+            let start = best.as_ref().map(|found| &found.plan).or(first).cloned();
             match self.find(runs, Goal { size, ..goal }, Stage::Rehearsal, start)? {
                 Some(found) => best = Some(found),
                 None => break,
             }
         }
-        let start = best.as_ref().map(|found| found.plan.clone());
+        let start = best.as_ref().map(|found| &found.plan).or(first).cloned();
         let found = self.find(runs, goal, Stage::Final, start)?;
-        Ok(found.or(best).map(|found| found.report.text))
+        Ok(found.or(best))
     }
 
     pub(super) fn find(
@@ -77,13 +94,14 @@ impl Search<'_> {
         let mut record = Progress::default();
         let mut idle = 0;
         let mut steps = 0;
-        for _ in 0..MOST_TRIES {
+        for _ in 0..self.most_tries {
             idle += 1;
             if let Some(report) = runs.run(&self.knowledge.order(&plan, goal))? {
-                if report.ending == Ending::Finished && !report.text.is_empty() {
-                    return Ok(Some(Found { plan, report }));
+                if report.is_valid() {
+                    return Ok(Some(Found { plan, report, size: goal.size }));
                 }
-                steps += report.steps.max(report.amount / 8);
+                self.was_refused = true;
+                steps += report.cost();
                 let progress = Progress::of(&report);
                 if progress > record {
                     record = progress;
@@ -91,7 +109,7 @@ impl Search<'_> {
                 }
                 let is_no_worse = kept.as_ref().is_none_or(|kept| progress >= Progress::of(&kept.report));
                 if is_no_worse || self.dice.one_in(KEEPS_WORSE_ONE_IN) {
-                    kept = Some(Found { plan, report });
+                    kept = Some(Found { plan, report, size: goal.size });
                 }
             }
             if steps > MOST_STEPS {
@@ -127,7 +145,7 @@ impl Search<'_> {
         }
     }
 
-    fn changed(&mut self, Found { plan, report }: &Found, goal: Goal, stage: Stage) -> Plan {
+    fn changed(&mut self, Found { plan, report, .. }: &Found, goal: Goal, stage: Stage) -> Plan {
         let mut plan = plan.clone();
         let is_too_long = report.ending == Ending::TooLong;
         let is_large = goal.size > REHEARSALS[0];
@@ -301,14 +319,14 @@ pub(super) fn looping_site(report: &Report) -> Option<&Site> {
 
 /// How far a failed run has come.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-struct Progress {
+pub(super) struct Progress {
     /// The sites that it has reached, and the different conditions that have held.
     parts: u64,
     steps: u64,
 }
 
 impl Progress {
-    fn of(report: &Report) -> Self {
+    pub(super) fn of(report: &Report) -> Self {
         let steps = if report.ending == Ending::TooLong { 0 } else { report.steps };
         Self { parts: report.sites.len() as u64 + report.kinds_of_checks, steps }
     }

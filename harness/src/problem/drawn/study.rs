@@ -15,11 +15,11 @@ use super::style::{Anchor, Key, Shape, Style, WHOLE_RANGE};
 use crate::model::error::Result;
 
 /// Above 2^20, which is a common bound.
-const GREATEST_SIZE: u32 = 1 << 21;
+pub(super) const GREATEST_SIZE: u32 = 1 << 21;
 /// For a repeat or a loop that the validator does not bound by a read.
-const UNBOUNDED_SIZE: u32 = 100;
+pub(super) const UNBOUNDED_SIZE: u32 = 100;
 /// What `banrye_pattern.h` gives as the bound of `+` and `*`.
-const UNBOUNDED_REPEAT: i128 = 1 << 31;
+pub(super) const UNBOUNDED_REPEAT: i128 = 1 << 31;
 
 const PROBE_BYTES: u64 = 128 << 10;
 /// The value of every other integer, while one is varied.
@@ -188,8 +188,8 @@ impl Study<'_, '_> {
         let caps_all = stage == Stage::Final && number.is_multiple_of(2);
         let load = if stage == Stage::Final { Load::Free } else { Load::Heavy };
         let goal = Goal { size, load, caps_all };
-        let mut search = Search { knowledge: &self.knowledge, dice: Dice::new(number) };
-        let Some(Found { mut plan, report }) = search.find(self.runs, goal, stage, None)? else {
+        let mut search = Search::new(&self.knowledge, Dice::new(number));
+        let Some(Found { mut plan, report, .. }) = search.find(self.runs, goal, stage, None)? else {
             return Ok(());
         };
         self.note_sites(&report);

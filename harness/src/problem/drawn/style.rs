@@ -1,6 +1,7 @@
 //! How the values of one site are drawn. A site is one place in the validator that reads.
 
 use generator::Load;
+use serde::{Deserialize, Serialize};
 
 use super::dice::Dice;
 
@@ -8,7 +9,7 @@ use super::dice::Dice;
 pub(crate) type Key = u64;
 
 /// `banrye_order.h` has the same variants in the same order. For a text, a shape arranges its letters.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) enum Shape {
     /// The nearest to 0, or the shortest text.
     Least,
@@ -50,14 +51,25 @@ pub(super) enum Shape {
 }
 
 /// The centre of the window that values are drawn from. A text is of any length, a short one or the longest.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) enum Anchor {
     Zero,
     Low,
     High,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+/// What follows a site's given values.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum Tail {
+    /// Values in its style.
+    Fresh,
+    /// The given ones again, in order.
+    Cycle,
+    /// The given ones again, in any order that keeps rows whole.
+    Resample,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Style {
     pub(super) shape: Shape,
     pub(super) anchor: Anchor,
@@ -68,6 +80,7 @@ pub(super) struct Style {
     /// The site whose last value is this text's length, or this number's bound.
     pub(super) link: Option<Key>,
     pub(super) seed: u64,
+    pub(super) tail: Tail,
     /// A pattern for a text that the validator takes apart itself.
     pub(super) form: String,
 }
@@ -120,10 +133,19 @@ const MENDING_TEXT_SHAPES: &[(Shape, usize)] =
 
 impl Style {
     pub(super) fn new(shape: Shape, anchor: Anchor, width: u64) -> Self {
-        Self { shape, anchor, width, limit: None, link: None, seed: 0, form: String::new() }
+        Self {
+            shape,
+            anchor,
+            width,
+            limit: None,
+            link: None,
+            seed: 0,
+            tail: Tail::Fresh,
+            form: String::new(),
+        }
     }
 
-    fn seeded(self, dice: &mut Dice) -> Self {
+    pub(super) fn seeded(self, dice: &mut Dice) -> Self {
         Self { seed: dice.word(), ..self }
     }
 
