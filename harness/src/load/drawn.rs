@@ -9,7 +9,7 @@ use crate::model::digest;
 use crate::model::error::{Cause, Class, Result, cannot_read};
 use crate::model::event::{Silent, Warning};
 use crate::model::role::Role;
-use crate::problem::{Backwards, Problem};
+use crate::problem::{Backwards, Derived, Problem};
 use crate::toolchain::{self, Memo};
 
 /// What stands in for testlib.
@@ -65,7 +65,9 @@ fn add_built(problem: &mut Problem, backwards: Backwards) -> Result<()> {
     if !backwards.can_draw() {
         return Err(CannotDraw::Unmet.into());
     }
-    if problem.generators.iter().any(|generator| generator.name == Backwards::FAMILY) {
+    let families = backwards.families();
+    if problem.generators.iter().any(|generator| families.iter().any(|family| family.name == generator.name))
+    {
         return Err(CannotDraw::NameIsTaken.into());
     }
     problem.derived.push(Box::new(backwards));

@@ -4,6 +4,7 @@ use generator::{CaseSeed, Load, Sizing};
 use serde::{Deserialize, Serialize};
 
 use super::dice::Dice;
+use super::families::Fits;
 use super::growth::Growth;
 use super::plan::{Goal, Knowledge};
 use super::runs::Runs;
@@ -26,6 +27,7 @@ const STEPS_FROM_A_SPECIMEN: u32 = 48;
 pub(crate) struct Learned {
     pub(super) knowledge: Knowledge,
     specimens: Specimens,
+    pub(super) fits: Fits,
 }
 
 impl Learned {
@@ -33,7 +35,10 @@ impl Learned {
         let knowledge = study::study(runs, source)?;
         runs.start_anew();
         let specimens = unless_too_slow(Specimens::collect(runs, &knowledge).map(Some))?.unwrap_or_default();
-        Ok(Self { knowledge, specimens })
+        let learned = Self { knowledge, specimens, fits: Fits::new() };
+        runs.start_anew();
+        let fits = unless_too_slow(learned.find_fits(runs).map(Some))?.unwrap_or_default();
+        Ok(Self { fits, ..learned })
     }
 
     pub(super) fn can_draw(&self) -> bool {
@@ -47,8 +52,7 @@ impl Learned {
 
     pub(super) fn draw(&self, runs: &mut Runs, seed: &CaseSeed, attempt: u32) -> Result<Option<Vec<u8>>> {
         let key = mix(mix(seed.n, seed.size.into()), attempt.into());
-        let goal =
-            Goal { size: seed.size.clamp(1, self.sizing().max), load: Load::of(seed.n), caps_all: false };
+        let goal = self.goal_of(seed);
         if attempt >= SEARCHES || self.needs_specimens() {
             return Ok(self.grow_specimen(runs, goal, key)?.map(|found| found.report.text));
         }
@@ -57,7 +61,11 @@ impl Learned {
         Ok(Some(self.unless_short(runs, found, goal, key)?.report.text))
     }
 
-    fn needs_specimens(&self) -> bool {
+    pub(super) fn goal_of(&self, seed: &CaseSeed) -> Goal {
+        Goal { size: seed.size.clamp(1, self.sizing().max), load: Load::of(seed.n), caps_all: false }
+    }
+
+    pub(super) fn needs_specimens(&self) -> bool {
         self.knowledge.recipes.is_empty() || self.specimens.are_more_varied
     }
 
@@ -67,7 +75,7 @@ impl Learned {
     }
 
     /// A result far below its goal gives way to a grown specimen, if that is at least twice as large.
-    fn unless_short(&self, runs: &mut Runs, found: Found, goal: Goal, key: u64) -> Result<Found> {
+    pub(super) fn unless_short(&self, runs: &mut Runs, found: Found, goal: Goal, key: u64) -> Result<Found> {
         let is_small = found.report.amount < u64::from(goal.size / 2);
         let is_short = is_small && (goal.load == Load::Heavy || found.size < goal.size);
         if !is_short {
@@ -77,7 +85,7 @@ impl Learned {
         Ok(grown.filter(|grown| grown.report.amount >= 2 * found.report.amount).unwrap_or(found))
     }
 
-    fn grow_specimen(&self, runs: &mut Runs, goal: Goal, key: u64) -> Result<Option<Found>> {
+    pub(super) fn grow_specimen(&self, runs: &mut Runs, goal: Goal, key: u64) -> Result<Option<Found>> {
         runs.start_anew();
         let mut dice = Dice::new(key);
         let Some(plan) = self.specimens.pick(goal.size, &mut dice) else { return Ok(None) };

@@ -225,7 +225,7 @@ pub(super) fn stretched(text: &[u8], length: usize, literals: &Literals, dice: &
         |phrase: &&String| phrase.bytes().cycle().zip(text).all(|(wanted, &letter)| wanted == letter);
     let phrase = literals.phrases.iter().find(is_begun).or(dice.pick(&literals.phrases));
     if let Some(phrase) = phrase
-        && dice.one_in(if is_begun(&phrase) { 2 } else { 6 })
+        && dice.below(8) < if is_begun(&phrase) { 7 } else { 1 }
     {
         return phrase.bytes().cycle().take(length).collect();
     }

@@ -1,5 +1,6 @@
 //! Guesses at the form of a text that the validator takes apart itself, from the literals in its source.
 
+use generator::Clues;
 use serde::{Deserialize, Serialize};
 
 use super::dice::Dice;
@@ -82,6 +83,13 @@ impl Literals {
         literals.letters.sort_unstable();
         literals.letters.dedup();
         literals
+    }
+
+    pub(super) fn clues(&self) -> Clues {
+        let mut clues = Clues::default();
+        clues.words = self.words.iter().map(|word| word.clone().into_bytes()).collect();
+        clues.numbers.clone_from(&self.numbers);
+        clues
     }
 
     /// The values that may end a loop, the likeliest first.

@@ -69,8 +69,9 @@ enum Tactic {
     AsBefore,
     /// From their whole ranges, so that few are equal or close.
     Spread,
-    /// As `Spread`, and a value that is read once goes to an end of its range, which may make room.
-    MakeRoom,
+    /// As `Spread`, and the values that stand alone go to this end of their ranges, which may make room. With
+    /// no end, each takes either or stays.
+    MakeRoom(Option<Anchor>),
     /// In a style that meets some condition.
     Mend,
     Again(Tail),
@@ -80,12 +81,12 @@ enum Tactic {
 const TACTICS: [Tactic; TRIES_WHEN_LARGE] = [
     Tactic::AsBefore,
     Tactic::Spread,
-    Tactic::MakeRoom,
+    Tactic::MakeRoom(Some(Anchor::High)),
     Tactic::Mend,
-    Tactic::MakeRoom,
+    Tactic::MakeRoom(Some(Anchor::Low)),
     Tactic::Again(Tail::Resample),
     Tactic::Again(Tail::Cycle),
-    Tactic::MakeRoom,
+    Tactic::MakeRoom(None),
     Tactic::Mend,
     Tactic::Again(Tail::Cycle),
 ];
@@ -211,7 +212,7 @@ impl<'a> Growth<'a> {
         lower.sort_unstable();
         lower.dedup();
         for size in lower.into_iter().rev() {
-            for tactic in [Tactic::AsBefore, Tactic::Again(Tail::Cycle)] {
+            for tactic in [Tactic::AsBefore, Tactic::Again(Tail::Resample), Tactic::Again(Tail::Cycle)] {
                 if self.adopts(runs, found, extent, size, tactic)? {
                     return Ok(());
                 }
@@ -304,7 +305,7 @@ impl<'a> Growth<'a> {
             plan.given.iter().filter(|(other, values)| **other != key && values.first() == before.as_ref());
         let stating: Vec<Key> = stating.map(|(&other, _)| other).collect();
         if let Some(&stating) = self.dice.pick(&stating)
-            && !self.dice.one_in(4)
+            && !self.dice.one_in(8)
         {
             give(plan, stating, length as i128);
         }
@@ -323,15 +324,24 @@ impl<'a> Growth<'a> {
                     Style::mending_text(&mut self.dice, Load::Heavy)
                 }
                 Tactic::Mend => Style::mending_value(&mut self.dice, REHEARSALS[0]),
-                Tactic::Spread | Tactic::MakeRoom => spread(&mut self.dice),
+                Tactic::Spread | Tactic::MakeRoom(_) => spread(&mut self.dice),
             };
             *style = Style { limit: style.limit, link: style.link, form: style.form.clone(), ..fresh };
         }
-        if matches!(tactic, Tactic::MakeRoom) {
+        if let Tactic::MakeRoom(end) = tactic {
             for site in values.iter().filter(|site| site.reads == 1 && site.kind == ValueKind::Integer) {
                 // A list of one value reads once too.
-                if !self.knowledge.is_counted(site.key) && !self.dice.one_in(4) {
-                    give(plan, site.key, self.dice.weighted(&[(site.low, 1), (site.high, 1)]));
+                if self.knowledge.is_counted(site.key) {
+                    continue;
+                }
+                match end.unwrap_or(self.dice.weighted(&[
+                    (Anchor::Low, 1),
+                    (Anchor::High, 1),
+                    (Anchor::Zero, 1),
+                ])) {
+                    Anchor::Low => give(plan, site.key, site.low),
+                    Anchor::High => give(plan, site.key, site.high),
+                    Anchor::Zero => {}
                 }
             }
         }

@@ -3,15 +3,21 @@
 //! The validator is built against the headers in `assets/backwards`. One run of it follows an `order` and gives a
 //! `report`. `study` learns the validator once, and `search` changes a `plan` until a run meets every condition.
 //! Where no style does, a `walk` makes `edits` to the values of `specimens`, and `growth` brings them to size. `draw`
-//! chooses between the two ways.
+//! chooses between the two ways. The other `families` each have an `aim`: they draw an input from an `outline`, and
+//! `refill` its `parts`.
 
+mod aim;
 mod dice;
 mod draw;
 mod edits;
+mod families;
 mod forms;
 mod growth;
 mod order;
+mod outline;
+mod parts;
 mod plan;
+mod refill;
 mod report;
 mod runs;
 mod search;
@@ -24,10 +30,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use draw::Learned;
-use generator::{CaseSeed, Family, Kind, Sizing};
+use generator::{CaseSeed, Clues, Family, Kind, Sizing};
 pub(crate) use report::{Choice, ValueKind};
 pub(crate) use style::Key;
 
+use self::aim::Aim;
 use self::order::{Given, Order, Purpose, SiteOrder};
 use self::plan::MOST_BYTES;
 use self::report::Ending;
@@ -50,6 +57,9 @@ pub(crate) struct Backwards {
     arguments: Vec<String>,
     identity: String,
     learned: Learned,
+    clues: Clues,
+    /// The families that can apply to this validator.
+    aimed: Vec<(Aim, Family)>,
 }
 
 impl Backwards {
@@ -71,7 +81,10 @@ impl Backwards {
         identity: String,
         learned: Learned,
     ) -> Self {
-        Self { solver, arguments, identity, learned }
+        let clues = learned.knowledge.literals.clues();
+        let all = Aim::all().map(|aim| (aim, aim.family()));
+        let aimed = all.filter(|(_, family)| learned.fits.contains_key(&family.name)).collect();
+        Self { solver, arguments, identity, learned, clues, aimed }
     }
 
     /// Whether any draw has met the validator's conditions.
@@ -138,7 +151,8 @@ fn unless_too_slow<T>(result: Result<Option<T>>) -> Result<Option<T>> {
 
 impl Derived for Arc<Backwards> {
     fn families(&self) -> Vec<Family> {
-        vec![Family::new(Backwards::FAMILY, "drawn by the validator, run backwards", Kind::Shaped)]
+        let plain = Family::new(Backwards::FAMILY, "drawn by the validator, run backwards", Kind::Shaped);
+        [plain].into_iter().chain(self.aimed.iter().map(|(_, family)| family.clone())).collect()
     }
 
     fn sizing(&self) -> Sizing {
@@ -151,7 +165,11 @@ impl Derived for Arc<Backwards> {
 
     /// A draw that runs out of time ends the seed. A later attempt would give what a faster machine does not.
     fn propose(&self, worker: &mut Worker, seed: &CaseSeed, attempt: u32) -> Result<Option<Vec<u8>>> {
-        let drawn = self.learned.draw(&mut self.runs(worker), seed, attempt);
+        let runs = &mut self.runs(worker);
+        let drawn = match self.aimed.iter().find(|(_, family)| family.name == seed.family) {
+            Some(&(aim, _)) => self.learned.draw_aimed(runs, aim, seed, attempt, &self.clues),
+            None => self.learned.draw(runs, seed, attempt),
+        };
         drawn.map_err(|error| if is_too_slow(&error) { Unmet::NoValidGuess.into() } else { error })
     }
 

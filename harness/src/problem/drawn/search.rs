@@ -1,5 +1,7 @@
 //! Looks for a plan that the validator lets through, by changing a failed one and keeping what gets further.
 
+use std::collections::BTreeMap;
+
 use generator::Load;
 
 use super::dice::Dice;
@@ -7,7 +9,7 @@ use super::order::{Given, Loop};
 use super::plan::{Goal, Knowledge, Plan};
 use super::report::{Ending, Report, Site, ValueKind};
 use super::runs::Runs;
-use super::style::{Anchor, Shape, Style, WHOLE_RANGE};
+use super::style::{Anchor, Key, Shape, Style, WHOLE_RANGE};
 use crate::model::error::Result;
 
 /// Sizes at which a large input's styles are settled first, where a try costs little.
@@ -54,11 +56,13 @@ pub(super) struct Search<'a> {
     pub(super) most_tries: u32,
     /// Whether any plan has failed a condition.
     pub(super) was_refused: bool,
+    /// Sites that keep these styles, except in a large final input, whose counts may have to fall.
+    pub(super) held: BTreeMap<Key, Style>,
 }
 
 impl<'a> Search<'a> {
     pub(super) fn new(knowledge: &'a Knowledge, dice: Dice) -> Self {
-        Self { knowledge, dice, most_tries: MOST_TRIES, was_refused: false }
+        Self { knowledge, dice, most_tries: MOST_TRIES, was_refused: false, held: BTreeMap::new() }
     }
 
     /// Where the conditions cannot be met at the goal's size, it gives the largest rehearsal that met them.
@@ -96,6 +100,9 @@ impl<'a> Search<'a> {
         let mut steps = 0;
         for _ in 0..self.most_tries {
             idle += 1;
+            if stage == Stage::Rehearsal || goal.size <= 2 * REHEARSALS[0] {
+                plan.styles.extend(self.held.clone());
+            }
             if let Some(report) = runs.run(&self.knowledge.order(&plan, goal))? {
                 if report.is_valid() {
                     return Ok(Some(Found { plan, report, size: goal.size }));

@@ -18,7 +18,9 @@ use crate::model::error::Result;
 const SAMPLED_SIZES: [u32; 12] = [9, 5, 11, 2, 7, 11, 9, 3, 11, 7, 9, 11];
 /// The search is narrow if it gives so many inputs again while it meets so many refusals. Without any, it has
 /// only happened on the same small values.
-const NARROW: [Tally; 2] = [Tally { repeats: 3, refusals: 7 }, Tally { repeats: 6, refusals: 2 }];
+const NARROW: [Tally; 2] = [Tally { repeats: 4, refusals: 7 }, Tally { repeats: 6, refusals: 2 }];
+/// A search whose sizes differ by so much repeats only the smallest inputs, of which there are few.
+const SPREAD_WHEN_NOT_STUCK: u32 = 4;
 /// Each climb is from another draw, and the small sizes are the likeliest to succeed.
 const CLIMBS: [u32; 4] = [0, 2, 0, 7];
 /// The sizes of the walks that add specimens, above the least. Each goes on from the one before.
@@ -62,7 +64,7 @@ impl Specimens {
         if searched == 0 || is_narrow {
             collection.wander(runs)?;
         }
-        let are_more_varied = is_narrow && collection.texts.len() > searched + WALKS.len() / 2;
+        let are_more_varied = is_narrow && collection.texts.len() > searched + searched.min(WALKS.len() / 2);
         let stated_size = collection.stated_size(runs)?;
         let specimen = |found: &Found| Specimen { size: knowledge.size_of(found), plan: found.pinned() };
         Ok(Self { all: collection.found.iter().map(specimen).collect(), are_more_varied, stated_size })
@@ -116,7 +118,11 @@ impl Collection<'_> {
             }
             tally.refusals += usize::from(search.was_refused);
         }
-        Ok(NARROW.iter().any(|least| tally.repeats >= least.repeats && tally.refusals >= least.refusals))
+        let repeats_itself =
+            NARROW.iter().any(|least| tally.repeats >= least.repeats && tally.refusals >= least.refusals);
+        let sizes = || self.found.iter().map(|found| self.knowledge.size_of(found));
+        let spread = sizes().max().unwrap_or(0) - sizes().min().unwrap_or(0);
+        Ok(repeats_itself && spread < SPREAD_WHEN_NOT_STUCK)
     }
 
     fn climb(&mut self, runs: &mut Runs) -> Result<()> {

@@ -33,6 +33,11 @@ const MOST_ENDINGS: usize = 60;
 /// A link is needed if the plan fails without it in most of so many tries.
 const TRIES_WITHOUT_A_LINK: u64 = 6;
 
+/// Each costs a search. Counts come early in an input.
+const MOST_HIDDEN_COUNTS: usize = 6;
+/// Above the least size. It leaves room for the highest of the rises.
+const HELD_SIZE: u32 = 9;
+
 /// The searches for recipes. The small ones are the likeliest to succeed, and the large ones find styles that last.
 const LESSONS: [(u32, Stage); 9] = [
     (3, Stage::Final),
@@ -57,10 +62,11 @@ pub(super) fn study(runs: &mut Runs, source: &str) -> Result<Knowledge> {
     for seed in 1..=2 {
         study.find_counts(&Base { shape: Shape::Uniform, value: 2 * PROBE_VALUE, seed, styles: &styles })?;
     }
-    for (number, (size, stage)) in LESSONS.into_iter().enumerate() {
-        if stage == Stage::Final || !study.knowledge.recipes.is_empty() {
-            study.learn_recipe(number as u64, size, stage)?;
-        }
+    study.learn_recipes()?;
+    if study.heeds_conditions && study.find_hidden_counts()? {
+        // They were found with the counts taken for values, and so with the least of them.
+        study.knowledge.recipes.clear();
+        study.learn_recipes()?;
     }
     study.find_bounds()?;
     Ok(study.knowledge)
@@ -177,6 +183,50 @@ impl Study<'_, '_> {
                 // A run that stopped early has not shown what the integer does.
                 None if report.ending != Ending::Finished && site.high > MOST_TYPES => {}
                 None => drop(self.knowledge.values.insert(site.key)),
+            }
+        }
+        Ok(())
+    }
+
+    /// A probe that heeds conditions shows a count only with styles that meet them. So each integer that is not known
+    /// for one is held high, while a search finds such styles. The result is whether any is a count.
+    fn find_hidden_counts(&mut self) -> Result<bool> {
+        let is_open = |site: &&Site| site.kind == ValueKind::Integer && !self.knowledge.is_count(site.key);
+        let mut open: Vec<Site> = self.knowledge.sites.values().filter(is_open).cloned().collect();
+        open.sort_by_key(|site| site.last_read);
+        let known = self.knowledge.counts.len();
+        for site in open.iter().take(MOST_HIDDEN_COUNTS) {
+            if let Some(counted) = self.counted_when_held(site)? {
+                self.knowledge.values.remove(&site.key);
+                self.knowledge.counts.insert(site.key, counted);
+            }
+        }
+        Ok(self.knowledge.counts.len() > known)
+    }
+
+    fn counted_when_held(&mut self, site: &Site) -> Result<Option<BTreeSet<Key>>> {
+        let Some(start) = self.knowledge.recipes.last().cloned() else { return Ok(None) };
+        let held = |rise: u64| Style::new(Shape::Greatest, Anchor::Zero, rise);
+        let goal = Goal { size: self.knowledge.sizing().min + HELD_SIZE, load: Load::Heavy, caps_all: true };
+        let mut search = Search::new(&self.knowledge, Dice::new(site.key));
+        search.held.insert(site.key, held(PROBE_VALUE));
+        let Some(Found { mut plan, .. }) = search.find(self.runs, goal, Stage::Rehearsal, Some(start))?
+        else {
+            return Ok(None);
+        };
+        let mut reports = Vec::new();
+        for rise in PROBE_RISES.into_iter().filter(|&rise| i128::from(rise) <= site.high - site.low.max(0)) {
+            plan.styles.insert(site.key, held(rise));
+            reports.extend(self.runs.run(&self.knowledge.order(&plan, goal))?.filter(Report::is_valid));
+        }
+        reports.iter().for_each(|report| self.note_sites(report));
+        Ok(counted_sites(site, &reports))
+    }
+
+    fn learn_recipes(&mut self) -> Result<()> {
+        for (number, (size, stage)) in (0..).zip(LESSONS) {
+            if stage == Stage::Final || !self.knowledge.recipes.is_empty() {
+                self.learn_recipe(number, size, stage)?;
             }
         }
         Ok(())
