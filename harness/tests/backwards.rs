@@ -147,7 +147,7 @@ fn aims_at_lists_trees_and_tests_and_offers_nothing_else() {
 
     // It has no text, no points and no weights.
     for family in ["morse", "convex", "stale"] {
-        sandbox.run(&format!("gen . drawn_{family}-5-0")).exits(2).says("drawn_chain");
+        sandbox.run(&format!("gen . drawn_{family}-5-0")).exits(2).says("there is no family");
     }
     assert_pinned(&sandbox, "tests", &["drawn-9-2", "drawn_extremes-40-0", "drawn_many_tests-40-0"]);
 }

@@ -59,7 +59,8 @@ pub(super) fn add(problem: &mut Problem, validators: &[ProgramSpec], builder: &m
 }
 
 /// One that cannot draw can still take an input apart, for the shrinker.
-fn add_built(problem: &mut Problem, backwards: Backwards) -> Result<()> {
+fn add_built(problem: &mut Problem, mut backwards: Backwards) -> Result<()> {
+    backwards.add_clues(&problem.clues, problem.clues_hash.as_deref());
     let backwards = Arc::new(backwards);
     problem.backwards = Some(Arc::clone(&backwards));
     if !backwards.can_draw() {

@@ -50,8 +50,10 @@ impl HashTables {
 
     fn table_for(&self, problem: &Problem, worker: &mut Worker, seed: &CaseSeed) -> Option<HashTable> {
         let patterns = [Pattern::Collisions, Pattern::Reserved];
-        let pattern = patterns.into_iter().find(|pattern| pattern.name() == seed.family)?;
-        let keys = problem.generating_description()?.keys(seed.size)?;
+        let pattern =
+            patterns.into_iter().find(|pattern| Some(pattern.name()) == seed.family.rsplit('_').next())?;
+        let drawn = problem.backwards.as_ref().and_then(|backwards| backwards.keys(seed));
+        let keys = drawn.or_else(|| problem.generating_description()?.keys(seed.size))?;
         let turn = (mix(seed.n, 0) as usize).checked_rem(self.libraries.len())?;
         if self.libraries[turn] == Library::Python {
             return Some(HashTable::Python);

@@ -40,6 +40,7 @@ impl Aim {
             Self::ManyTests => own("many_tests", "as many tiny tests as one input may have"),
         };
         family.name = format!("{}_{}", Backwards::FAMILY, family.name);
+        family.is_aimed = true;
         family
     }
 
@@ -74,10 +75,10 @@ impl Aim {
             (Pattern::Collisions | Pattern::Reserved | Pattern::Strides, Part::List(key)) => {
                 is_large && values(key) >= LEAST_VALUES_OF_A_KEY
             }
-            (Pattern::Pivot | Pattern::Pipe, Part::List(key)) => {
+            (Pattern::Pivot | Pattern::Median | Pattern::Pipe, Part::List(key)) => {
                 is_large && values(key) >= LEAST_ATTACKED_SIZE.into()
             }
-            (Pattern::Pivot | Pattern::Pipe | Pattern::Chain, Part::Labels(_)) => is_large,
+            (Pattern::Pivot | Pattern::Median | Pattern::Pipe | Pattern::Chain, Part::Labels(_)) => is_large,
             (Pattern::Chain | Pattern::Unions, Part::Pairs { .. }) => is_large,
             (Pattern::Stale | Pattern::Spfa, Part::Pairs { weight, .. }) => {
                 weight.is_some() && size >= LEAST_ATTACKED_GRAPH

@@ -30,7 +30,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use draw::Learned;
-use generator::{CaseSeed, Clues, Family, Kind, Sizing};
+use generator::{CaseSeed, Clues, Family, Keys, Kind, Sizing};
 pub(crate) use report::{Choice, ValueKind};
 pub(crate) use style::Key;
 
@@ -85,6 +85,19 @@ impl Backwards {
         let all = Aim::all().map(|aim| (aim, aim.family()));
         let aimed = all.filter(|(_, family)| learned.fits.contains_key(&family.name)).collect();
         Self { solver, arguments, identity, learned, clues, aimed }
+    }
+
+    /// Its families then use these words and numbers before the validator's own. `hash` stands for them.
+    pub(crate) fn add_clues(&mut self, clues: &Clues, hash: Option<&str>) {
+        self.clues = clues.clone().and(std::mem::take(&mut self.clues));
+        self.identity = digest::of_parts([self.identity.as_str()].into_iter().chain(hash));
+    }
+
+    /// The room for keys in a seed's input, if its family is one of these and refills a list.
+    pub(crate) fn keys(&self, seed: &CaseSeed) -> Option<Keys> {
+        let list = self.learned.fits.get(&seed.family)?.first()?.keys().pop()?;
+        let site = self.learned.knowledge.sites.get(&list)?;
+        Some(Keys { count: seed.size as usize, width: u64::try_from(site.high - site.low.max(0)).ok()? })
     }
 
     /// Whether any draw has met the validator's conditions.

@@ -20,6 +20,8 @@ const TRIES_FOR_A_NEW_POINT: usize = 20;
 
 /// The numbers of each site, list by list.
 type Numbers = BTreeMap<Key, Vec<Vec<i64>>>;
+/// The numbers of some rows, site by site.
+type Columns = Vec<Vec<i64>>;
 
 pub(super) struct Refill<'a> {
     aim: Aim,
@@ -87,11 +89,7 @@ impl<'a> Refill<'a> {
     }
 
     /// `columns` gives the values of some of the first sites, from one list of each.
-    fn fill_rows(
-        &mut self,
-        keys: &[Key],
-        columns: fn(&mut Self, &[&List]) -> Option<Vec<Vec<i64>>>,
-    ) -> Option<()> {
+    fn fill_rows(&mut self, keys: &[Key], columns: fn(&mut Self, &[&List]) -> Option<Columns>) -> Option<()> {
         let report = self.report;
         for place in 0..report.site(keys[0])?.lists.len() {
             let lists =
@@ -180,7 +178,7 @@ impl<'a> Refill<'a> {
         values
     }
 
-    fn points(&mut self, lists: &[&List]) -> Option<Vec<Vec<i64>>> {
+    fn points(&mut self, lists: &[&List]) -> Option<Columns> {
         let (Aim::Pattern(pattern), &[xs, ys]) = (self.aim, lists) else { return None };
         let ranges = [narrow(xs), narrow(ys)];
         let mut points = pattern.points(ranges.clone(), xs.reads, self.next_seed())?;
@@ -199,7 +197,7 @@ impl<'a> Refill<'a> {
         Some([0, 1].map(|axis| points.iter().map(|point| point[axis]).collect()).to_vec())
     }
 
-    fn pairs(&mut self, lists: &[&List]) -> Option<Vec<Vec<i64>>> {
+    fn pairs(&mut self, lists: &[&List]) -> Option<Columns> {
         let (first, second) = (narrow(lists[0]), narrow(lists[1]));
         let low = *first.start().min(second.start());
         let high = *first.end().max(second.end());
@@ -221,7 +219,7 @@ impl<'a> Refill<'a> {
     }
 
     /// Nearly from the first label to the last.
-    fn wide_ranges(&mut self, low: i64, high: i64, rows: usize) -> Vec<Vec<i64>> {
+    fn wide_ranges(&mut self, low: i64, high: i64, rows: usize) -> Columns {
         let slack = i128::from(high - low) / 16;
         let mut end = |from: i64, sign: i128| -> Vec<i64> {
             (0..rows).map(|_| from + (sign * self.dice.between(0, slack)) as i64).collect()
