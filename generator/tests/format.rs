@@ -239,6 +239,9 @@ fn sizes_give_way_to_later_lines() {
 fn only_the_families_that_matter_are_offered() {
     let families = example("tree").families();
     let names: Vec<&str> = families.iter().map(|family| family.name.as_str()).collect();
-    assert_eq!(names, ["tiny", "uniform", "mixed", "path", "star", "caterpillar", "binary", "chain", "unions"]);
+    assert_eq!(
+        names,
+        ["tiny", "uniform", "mixed", "path", "star", "caterpillar", "binary", "chain", "unions"]
+    );
     assert!(families.iter().all(|family| (family.kind == Kind::Uniform) == (family.name == "uniform")));
 }

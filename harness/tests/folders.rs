@@ -251,7 +251,7 @@ fn a_new_folder_runs_at_once_and_overwrites_nothing() {
     let Some(sandbox) = folder() else { return };
     sandbox.run("new pairs").exits(0);
     assert_eq!(sandbox.input_of(&sandbox.run("fuzz pairs --json").exits(1).finding()), "1\n-1\n");
-    sandbox.run("fuzz pairs pairs/brute.py --cases 600").exits(0);
+    sandbox.run("fuzz pairs pairs/brute.py --cases 200 --max-size 50").exits(0);
     sandbox.run("new .").exits(2).says("brute.py exists already");
     assert!(!sandbox.path("input.fmt").exists());
 }

@@ -94,7 +94,7 @@ fn an_overflow_and_an_overrun_beyond_the_reference_are_findings_with_their_lines
     let Some(sandbox) = folder() else { return };
     let faults = [
         ("narrow.c", sum("int a[100000]", "int total = 0", ""), "narrow.c:11: signed integer overflow"),
-        ("short.c", sum("int a[99990]", "long long total = 0", ""), "short.c:10: index 9999"),
+        ("short.c", sum("int a[99990]", "long long total = 0", ""), "short.c:10: global-buffer-overflow"),
     ];
     for (name, source, detail) in faults {
         sandbox.write(name, source);

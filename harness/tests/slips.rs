@@ -87,12 +87,9 @@ fn sizes_that_the_brute_force_rules_out_are_named_and_profiled() {
         .exits(0)
         .says("sizes up to 9 of 200,000")
         .never_says("too slow");
-    sandbox.run("profile . short.py --family equal").exits(1).says("AssertionError").says("`banrye gen`");
-    sandbox
-        .write("problem.toml", "")
-        .run("fuzz . short.py --cases 1")
-        .exits(0)
-        .says("if brute.py is too slow");
+    sandbox.run("profile . short.py --family equal").exits(1).says("AssertionError").says("saved");
+    sandbox.run("corpus verify .").exits(0);
+    sandbox.write("problem.toml", "").run("test . short.py").exits(1).says("brute.py gives no answer");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::cost::{Account, Extent, Forecast, Lane, Shares, Slot};
-use super::reach::{Defect, Reach, Request, Setback};
+use super::reach::{Defect, OwnCost, Reach, Request, Setback};
 use super::schedule::Schedule;
 use crate::judge::{Answers, Asking, Target};
 use crate::model::error::{AnyError, Result};
@@ -64,14 +64,14 @@ pub(super) enum Sanitizing {
 
 impl Pacing {
     pub(super) fn new(targets: &[Target], schedules: &[Schedule], budget: Option<Duration>) -> Self {
-        let grows = |schedule: &Schedule| -> Vec<bool> {
-            (0..schedule.families.len()).map(|family| schedule.has_full_size(family)).collect()
+        let first_rounds = |schedule: &Schedule| -> Vec<Option<u64>> {
+            (0..schedule.families.len()).map(|family| schedule.first_round(family)).collect()
         };
         let learnt = || Mutex::new(Learnt { solutions: Forecast::default(), reach: Reach::new(budget) });
         let families_in = |earlier: &[Schedule]| earlier.iter().map(|schedule| schedule.families.len()).sum();
         Self {
             has_budget: budget.is_some(),
-            shares: Shares::new(&schedules.iter().map(grows).collect::<Vec<Vec<bool>>>()),
+            shares: Shares::new(&schedules.iter().map(first_rounds).collect::<Vec<Vec<Option<u64>>>>()),
             learnt: targets.iter().map(|_| learnt()).collect(),
             families_before: (0..schedules.len()).map(|place| families_in(&schedules[..place])).collect(),
         }
@@ -117,7 +117,12 @@ impl Pacing {
         };
         let request = match asking {
             Some(asking) => Request { asking, account: None },
-            None => learnt.reach.request(&extent, family, made_in + expected, &self.shares),
+            None => learnt.reach.request(
+                &extent,
+                family,
+                OwnCost { making: made_in, solving: expected },
+                &self.shares,
+            ),
         };
         Some(Grant { slot, target: schedule.target, is_derived, extent, request, account })
     }

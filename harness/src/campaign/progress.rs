@@ -8,7 +8,7 @@ use generator::Family;
 use super::cost::Lane;
 use super::guided::{Batches, Kept};
 use super::pacing::Pacing;
-use super::schedule::Schedule;
+use super::schedule::{Rotation, Schedule};
 use super::state::{SlowCase, State};
 use super::throttle::Throttle;
 use super::work::{JudgedCase, Skip, Work};
@@ -85,7 +85,7 @@ impl<'a> Search<'a> {
         let places_of = |schedule: &Schedule| -> Vec<usize> {
             let mut place_of = |(own, family): (usize, &Family)| {
                 let place = state.family_place(schedule.target, &family.name);
-                if schedule.has_full_size(own) && !targets[schedule.target].problem.has_known_costs() {
+                if schedule.has_full_size(own) && !targets[schedule.target].has_known_costs() {
                     state.families[place].at_full_size.get_or_insert(0);
                 }
                 place
@@ -101,12 +101,14 @@ impl<'a> Search<'a> {
         let batches = is_guided.then(|| Batches::after(state.position()));
         let work = Work {
             targets: Arc::clone(targets),
+            rotation: Rotation::of(&schedules),
             schedules,
             shard: plan.shard,
             ending: plan.ending,
             throttle: Throttle::new(),
             pacing,
             is_guided,
+            is_paced: !targets.iter().all(Target::has_known_costs),
         };
         Ok(Self {
             plan,

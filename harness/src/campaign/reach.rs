@@ -23,6 +23,8 @@ const PATIENCE_DIVISOR: u32 = 15;
 const LEAST_PATIENCE: Duration = Duration::from_secs(2);
 /// An answer that is expected to take more than this share of the patience is not waited for.
 const HOPELESS_DIVISOR: u32 = 3;
+/// No forecast is wrong by so much that an answer which should take this many times the patience is worth a try.
+const UNTHINKABLE_FACTOR: u32 = 8;
 /// A reference that has failed on this many cases, or has exceeded its limit twice, and has answered none, is broken.
 const FAILURES_WITHOUT_AN_ANSWER: u32 = 32;
 const TIMEOUTS_WITHOUT_AN_ANSWER: u32 = 2;
@@ -49,6 +51,14 @@ pub(super) struct Setback {
     pub(super) extent: Extent,
     /// With its seed and its input.
     pub(super) error: AnyError,
+}
+
+/// What a case takes without the reference.
+#[derive(Clone, Copy)]
+pub(super) struct OwnCost {
+    pub(super) making: Duration,
+    /// As far as it is expected.
+    pub(super) solving: Duration,
 }
 
 /// How the reference is asked about one case, and who pays for the wait if not the case itself.
@@ -112,14 +122,7 @@ impl Reach {
         }
     }
 
-    /// `own_cost` is what the case is expected to take without the reference.
-    pub(super) fn request(
-        &self,
-        extent: &Extent,
-        family: usize,
-        own_cost: Duration,
-        shares: &Shares,
-    ) -> Request {
+    pub(super) fn request(&self, extent: &Extent, family: usize, own: OwnCost, shares: &Shares) -> Request {
         let free = |asking| Request { asking, account: None };
         if self.answered.is_none() {
             return free(Asking::PATIENTLY);
@@ -127,14 +130,14 @@ impl Reach {
         let slow_from = self.forecast.slow_from();
         let patience = self.patience + slow_from;
         let within = |expected: Duration| {
-            Asking::Within(patience.min(SPREAD_FACTOR * expected.max(slow_from).max(own_cost)))
+            Asking::Within(patience.min(SPREAD_FACTOR * expected.max(slow_from).max(own.solving)))
         };
         let paid_by = |account, asking| Request { asking, account: Some(account) };
         let expected = self.forecast.slow_time(extent, family).unwrap_or_default();
         if expected > slow_from + self.patience / HOPELESS_DIVISOR {
             let account = Account::UnlikelyAnswers;
-            return if shares.has_credit(account) {
-                paid_by(account, within(own_cost))
+            return if expected < UNTHINKABLE_FACTOR * patience && shares.has_credit(account) {
+                paid_by(account, within(Duration::ZERO))
             } else {
                 free(Asking::Never)
             };
@@ -142,7 +145,7 @@ impl Reach {
         let can_wait = shares.has_credit(Account::LostAnswers);
         let asking = if can_wait { Asking::Within(patience) } else { within(expected) };
         let account = if expected <= BLINK { Account::DearAnswers } else { Account::DearestAnswers };
-        if expected <= KEEPS_UP_FACTOR * own_cost || !self.is_thrifty {
+        if expected <= KEEPS_UP_FACTOR * (own.making + own.solving) || !self.is_thrifty {
             free(asking)
         } else if shares.has_credit(account) {
             paid_by(account, asking)

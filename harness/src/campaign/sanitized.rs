@@ -94,7 +94,7 @@ impl Campaign<'_> {
         }
     }
 
-    /// The plain build, against a reference that has its whole limit.
+    /// The plain build, against a reference that has more time than in the search.
     fn judge_plainly(&mut self, entrant: Entrant, input: &Arc<[u8]>) -> Result<Judged> {
         let judge = Arc::clone(self.judge(entrant));
         if let Some(reference) = judge.problem.fastest_reference() {
@@ -102,7 +102,7 @@ impl Campaign<'_> {
         }
         let input = Arc::clone(input);
         self.pool.alone(move |worker| {
-            let trial = Trial { mode: Mode::Cold, asking: Asking::PATIENTLY, ..judge.trial() };
+            let trial = Trial { mode: Mode::Cold, asking: Asking::AT_LENGTH, ..judge.trial() };
             judge.judge(worker, &input, trial, &mut Answers::default())
         })
     }

@@ -93,7 +93,9 @@ impl<'a> Session<'a> {
         let has_passed =
             self.case.suspects.is_empty() && self.case.counted_in.is_empty() && !self.case.was_cut_short;
         if *is_guided && schedule.can_vary() && has_passed {
-            self.case.guidance = Guidance::of(self.input, self.answers.text(), self.case.cpu);
+            let answer = self.answers.text();
+            let work = || targets[schedule.target].problem.references.first()?.work(self.input, answer?);
+            self.case.guidance = Guidance::of(self.input, answer, work, self.case.cpu);
         }
         Ok(())
     }

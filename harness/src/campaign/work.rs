@@ -10,7 +10,7 @@ use super::cost::{Extent, Lane, Slot};
 use super::groups::Groups;
 use super::guided::Guidance;
 use super::pacing::{Pacing, Standing};
-use super::schedule::{Generated, Schedule};
+use super::schedule::{Generated, Rotation, Schedule};
 use super::session::Session;
 use super::suspects::Suspect;
 use super::throttle::Throttle;
@@ -24,10 +24,12 @@ use crate::run::Worker;
 pub(super) struct Work {
     pub(super) targets: Arc<[Target]>,
     pub(super) schedules: Vec<Schedule>,
+    pub(super) rotation: Rotation,
     pub(super) shard: Shard,
     pub(super) ending: Ending,
     pub(super) throttle: Throttle,
     pub(super) pacing: Pacing,
+    pub(super) is_paced: bool,
     pub(super) is_guided: bool,
 }
 
@@ -83,13 +85,12 @@ impl Work {
     /// `groups` changes only while no worker runs, so a worker can tell which failures are new.
     pub(super) fn run(&self, worker: &mut Worker, own: u64, groups: &Groups) -> Result<JudgedCase> {
         let number = self.shard.case(own);
-        let turns = self.schedules.len() as u64;
-        let place = (number % turns) as usize;
+        let (place, own_number) = self.rotation.seat(number);
         let schedule = &self.schedules[place];
-        let turn = schedule.turn(number / turns);
+        let turn = schedule.turn(own_number);
         let slot = Slot { schedule: place, family: turn.family, lane: turn.lane };
-        let Target { problem, judges, .. } = &self.targets[schedule.target];
-        if !problem.has_known_costs() && !self.pacing.admits(slot) {
+        let problem = &self.targets[schedule.target].problem;
+        if self.is_paced && !self.pacing.admits(slot) {
             return Ok(JudgedCase::skipped(Skip::PassedOver));
         }
         let start = Instant::now();
@@ -106,11 +107,8 @@ impl Work {
         let time = start.elapsed().saturating_sub(charged);
         if let Some(account) = account {
             self.pacing.charge(account, time);
-        } else if !problem.has_known_costs() {
+        } else if self.is_paced {
             self.pacing.charge_case(slot, time);
-        } else if judges.iter().any(|judge| judge.screening.is_some()) {
-            // Only the sanitizers' share rests on it.
-            self.pacing.charge_case(Slot { lane: Lane::Small, ..slot }, time);
         }
         Ok(JudgedCase { seed_size: seed.size, seed_n: seed.n, ..case })
     }
@@ -134,7 +132,7 @@ impl Work {
     fn judge(&self, worker: &mut Worker, session: &mut Session, made_in: Duration) -> Result<()> {
         let schedule = &self.schedules[session.slot.schedule];
         let problem = &self.targets[schedule.target].problem;
-        if problem.has_known_costs() {
+        if !self.is_paced {
             return session.judge_all(worker);
         }
         let extent = Extent::of(session.input, session.case.size, session.case.cells);

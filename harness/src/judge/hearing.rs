@@ -199,6 +199,9 @@ impl Hearing<'_> {
             return Ok(self.own_fault(outcome));
         }
         let problem = &self.judge.problem;
+        if self.repeats_an_accepted_answer(outcome) {
+            return Ok(self.own_fault(outcome));
+        }
         let mismatch = problem.mismatch(worker, self.job.input, &outcome.stdout, self.expected())?;
         if mismatch.is_none() || !self.counts_a_mismatch(worker, self.judge.checks.as_deref())? {
             return Ok(self.own_fault(outcome));
@@ -206,6 +209,14 @@ impl Hearing<'_> {
         let is_between_peers = self.judge.is_peer && self.reference.is_some();
         let verdict = if is_between_peers { Verdict::Disagreement } else { Verdict::WrongAnswer };
         Ok(Some(Fault { kind: verdict.into(), mismatch, report: None }))
+    }
+
+    /// Then a checker need not run, unless it is that very solution which is judged.
+    fn repeats_an_accepted_answer(&self, outcome: &Outcome) -> bool {
+        let Judge { problem, solution, .. } = self.judge;
+        let is_another = || problem.reference_hash() != Some(solution.identity());
+        let repeats = || self.reference_outcome().is_some_and(|answer| answer.stdout == outcome.stdout);
+        problem.reference_is_accepted && repeats() && is_another()
     }
 
     fn counts_a_mismatch(&self, worker: &mut Worker, checks: Option<&Checks>) -> Result<bool> {

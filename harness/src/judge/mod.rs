@@ -69,6 +69,12 @@ impl Target {
         };
         Self { judges: entries.into_iter().map(judge).collect(), problem, corpus, clues }
     }
+
+    /// Whether nothing but functions run. The schedule's own mixture suits those, and a clock would slow them down.
+    pub(crate) fn has_known_costs(&self) -> bool {
+        let solutions = self.judges.iter().map(|judge| &judge.solution);
+        solutions.chain(self.problem.roles().map(|(_, solver)| solver)).all(|solver| solver.is_function())
+    }
 }
 
 fn clues_in(solution: &Solver) -> Clues {

@@ -36,6 +36,9 @@ pub(crate) enum Asking {
 impl Asking {
     /// For as long as its own limit allows.
     pub(crate) const PATIENTLY: Self = Self::Within(Duration::MAX);
+    /// For an input that is probably beyond a brute force, where its answer would still be worth a wait.
+    pub(crate) const AT_LENGTH: Self = Self::Within(Self::LONG_TIME);
+    pub(crate) const LONG_TIME: Duration = Duration::from_secs(8);
     /// For an answer that is good to have, and that no verdict needs.
     pub(crate) const BRIEFLY: Self = Self::Within(Self::BRIEF_TIME);
     /// Enough for a brute force on a shrunk input, and little beside the rest of a finding's time.

@@ -16,7 +16,7 @@ const MOST_BYTES: u64 = MB;
 
 /// The files that may hold the reference's source.
 pub(super) struct References<'a> {
-    /// It comes first, so that a seed is the same with and without `--reference`.
+    /// It comes first, so that a seed is the same with and without `--ref`.
     pub(super) own: Option<&'a Path>,
     pub(super) named_by_flag: Option<&'a Path>,
 }

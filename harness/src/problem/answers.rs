@@ -20,13 +20,6 @@ impl Problem {
             && self.fastest_reference().is_some_and(|reference| !reference.is_function())
     }
 
-    /// Whether its cases and their answers are banrye's own, whose sizes are mixed for what they cost.
-    pub(crate) fn has_known_costs(&self) -> bool {
-        self.generators.is_empty()
-            && self.derived.is_empty()
-            && self.fastest_reference().is_some_and(|reference| reference.is_function())
-    }
-
     /// The problem's limit, with the bonus of the reference's language.
     pub(crate) fn time_of_an_accepted_solution(&self) -> Duration {
         let program = self.fastest_reference().and_then(|reference| reference.as_program());

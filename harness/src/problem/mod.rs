@@ -138,9 +138,13 @@ impl Reference {
 
     /// Whether it is quick enough for an input with about this answer.
     pub(crate) fn reaches(&self, input: &[u8], answer: &[u8]) -> bool {
-        let Some(Reach { work, most_work }) = self.reach else { return true };
-        let answer = String::from_utf8_lossy(answer).trim().parse().unwrap_or(u64::MAX);
-        work(input, answer) <= most_work
+        self.reach.zip(self.work(input, answer)).is_none_or(|(reach, work)| work <= reach.most_work)
+    }
+
+    /// About how many steps it takes, where that is known.
+    pub(crate) fn work(&self, input: &[u8], answer: &[u8]) -> Option<u64> {
+        let work = self.reach?.work;
+        Some(work(input, String::from_utf8_lossy(answer).trim().parse().unwrap_or(u64::MAX)))
     }
 }
 

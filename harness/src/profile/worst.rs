@@ -1,17 +1,13 @@
 //! Picks a profile's worst input, and saves it, with its answer if the reference gives one.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use super::{Profile, Rung};
-use crate::judge::Target;
+use crate::judge::{Asking, Target};
 use crate::model::error::{Interrupted, Result};
 use crate::os::signals;
 use crate::problem::Axis;
 use crate::run::Worker;
-
-/// A brute force may never answer the input that is worst for a better program.
-const REFERENCE_TIME: Duration = Duration::from_secs(8);
 
 pub(crate) struct Worst {
     pub(crate) ladder: String,
@@ -43,7 +39,7 @@ pub(super) fn save(profile: &mut Profile, target: &Target, worker: &mut Worker) 
     });
     let problem = &target.problem;
     let input = ladder.sample(problem, worker, rung.step)?.input;
-    let answer = problem.answer_within(worker, &input, REFERENCE_TIME)?;
+    let answer = problem.answer_within(worker, &input, Asking::LONG_TIME)?;
     if answer.is_none() && signals::interrupted() {
         return Err(Interrupted.into());
     }

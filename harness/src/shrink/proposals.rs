@@ -15,6 +15,8 @@ use crate::run::{Mode, Pool, Worker};
 const REGENERATED_CASES: usize = 2000;
 /// A larger draw takes many runs of the validator.
 const MOST_DRAWN_SIZE: u64 = 12;
+/// Even a small draw costs this many runs of a generator, so it takes only that share of its turns.
+const DRAWN_ONE_IN: usize = 16;
 
 pub(super) enum Proposals {
     Listed(Pass),
@@ -65,6 +67,9 @@ impl Proposals {
         // Sizes rise with the square of the index, so that most tries are small.
         let size = 1 + size * (index as u64).pow(2) / (REGENERATED_CASES as u64).pow(2);
         let family = families[index % families.len()].clone();
+        if family == Backwards::FAMILY && !(index / families.len()).is_multiple_of(DRAWN_ONE_IN) {
+            return Ok(None);
+        }
         let size = if family == Backwards::FAMILY { size.min(MOST_DRAWN_SIZE) } else { size };
         let seed = CaseSeed { family, size: size as u32, n: generator_seed(index as u64) };
         problem.try_generate(worker, &seed, Mode::Warm)

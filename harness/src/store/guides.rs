@@ -30,8 +30,8 @@ pub(crate) struct KeptInput {
     pub(crate) seed: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) text: Option<String>,
-    /// Hashes of its answer's kind, and of the whole answer.
-    pub(crate) answer: Option<[u64; 2]>,
+    /// Hashes of its answer's kind and of the whole answer, and its work.
+    pub(crate) answer: Option<[u64; 3]>,
     pub(crate) cpu_micros: u64,
     pub(crate) hits: u64,
 }
@@ -55,7 +55,7 @@ mod tests {
             super::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/formats/guides-1"));
         let [guide] = &guides[..] else { panic!("{} guides", guides.len()) };
         assert_eq!(guide.by_answer[0].seed.as_deref(), Some("few-5-1402"));
-        assert_eq!(guide.by_answer[0].answer, Some([17, u64::MAX]));
+        assert_eq!(guide.by_answer[0].answer, Some([17, u64::MAX, 40]));
         assert_eq!((guide.slowest[0].text.as_deref(), guide.slowest[0].cpu_micros), (Some("2\n7 7\n"), 5200));
     }
 }

@@ -11,6 +11,8 @@ const HEAD_START: Duration = Duration::from_secs(1);
 const DEAR_FACTOR: u32 = 4;
 /// and it has had this many times their time.
 const MOST_TIMES_THE_OTHERS: u32 = 2;
+/// At this cost of a small case, a default run has fewer than two thousand.
+const SLOW_START: Duration = Duration::from_millis(30);
 
 /// Cases of about one size.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -74,6 +76,7 @@ pub(in crate::campaign) struct Shares(Mutex<Ledger>);
 
 struct Ledger {
     spent: [Duration; Account::COUNT],
+    has_larger_cases: bool,
     /// By lane and schedule.
     schedules: [Vec<Usage>; LANES],
     /// By lane, schedule and family.
@@ -118,7 +121,27 @@ impl Ledger {
         self.spent(Account::Cases(Lane::Small)) * account.row().1 / 100 + HEAD_START
     }
 
+    /// Where a program is slow to start, a small case costs as much as a large one and shows less. The run could end
+    /// before sizes have risen, so small cases wait until the others have had as much time, or as many runs.
+    fn is_short_of_larger_cases(&self) -> bool {
+        let total = |lanes: &[Vec<Usage>]| {
+            let add = |sum: Usage, usage: &Usage| Usage {
+                cases: sum.cases + usage.cases,
+                time: sum.time + usage.time,
+                ..sum
+            };
+            lanes.iter().flatten().fold(Usage::default(), add)
+        };
+        let (small, larger) = self.schedules.split_at(1);
+        let (small, larger) = (total(small), total(larger));
+        let is_slow_to_start = small.time > 2 * HEAD_START && small.mean() > SLOW_START;
+        self.has_larger_cases && is_slow_to_start && larger.time < small.time && larger.cases < small.cases
+    }
+
     fn admits(&mut self, Slot { schedule, family, lane }: Slot) -> bool {
+        if lane == Lane::Small && self.is_short_of_larger_cases() {
+            return false;
+        }
         let account = Account::Cases(lane);
         if self.spent(account) > self.allowed(account) {
             return false;
@@ -138,13 +161,15 @@ impl Ledger {
 }
 
 impl Shares {
-    /// For each family of each schedule, whether it has cases in the lanes above the small one.
-    pub(in crate::campaign) fn new(grows: &[Vec<bool>]) -> Self {
-        let usage = |&grows: &bool| Usage { turns: if grows { 0 } else { u64::MAX / 2 }, ..Usage::default() };
-        let families: Vec<Vec<Usage>> = grows.iter().map(|own| own.iter().map(usage).collect()).collect();
+    /// For each family of each schedule, the round of its first case in the lanes above the small one, if it has any.
+    pub(in crate::campaign) fn new(first_rounds: &[Vec<Option<u64>>]) -> Self {
+        let usage = |round: &Option<u64>| Usage { turns: round.unwrap_or(u64::MAX / 2), ..Usage::default() };
+        let families: Vec<Vec<Usage>> =
+            first_rounds.iter().map(|own| own.iter().map(usage).collect()).collect();
         Self(Mutex::new(Ledger {
             spent: [Duration::ZERO; Account::COUNT],
-            schedules: std::array::from_fn(|_| vec![Usage::default(); grows.len()]),
+            has_larger_cases: first_rounds.iter().flatten().any(Option::is_some),
+            schedules: std::array::from_fn(|_| vec![Usage::default(); first_rounds.len()]),
             families: std::array::from_fn(|_| families.clone()),
         }))
     }
@@ -153,7 +178,7 @@ impl Shares {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Whether a case is to run. The cheapest small ones always are.
+    /// Whether a case is to run.
     pub(in crate::campaign) fn admits(&self, slot: Slot) -> bool {
         self.ledger().admits(slot)
     }
@@ -199,7 +224,7 @@ mod tests {
 
     #[test]
     fn full_size_gets_as_much_time_as_small_cases_and_each_family_its_turn() {
-        let shares = Shares::new(&[vec![true; 3]]);
+        let shares = Shares::new(&[vec![Some(0); 3]]);
         let slots = [
             (0, 0, Lane::Small, 1),
             (0, 0, Lane::Full, 300),
@@ -212,9 +237,17 @@ mod tests {
     }
 
     #[test]
+    fn where_every_case_is_slow_small_ones_leave_time_for_the_rest() {
+        let mut slots = vec![(0, 0, Lane::Small, 200); 30];
+        slots.push((0, 0, Lane::Full, 300));
+        let had = play(&Shares::new(&[vec![Some(0)]]), &slots);
+        assert!((29_000..31_000).contains(&had[30]), "{had:?}");
+    }
+
+    #[test]
     fn a_dear_source_or_family_waits_for_the_cheap_ones() {
         for dear in [(1, 0, Lane::Small, 500), (0, 1, Lane::Small, 500)] {
-            let had = play(&Shares::new(&[vec![false; 2], vec![false]]), &[(0, 0, Lane::Small, 1), dear]);
+            let had = play(&Shares::new(&[vec![None; 2], vec![None]]), &[(0, 0, Lane::Small, 1), dear]);
             assert!((19_000..20_000).contains(&had[0]), "{had:?}");
         }
     }

@@ -1,4 +1,4 @@
-//! The inputs that a guided search builds on: one for each kind of answer, and the slowest few.
+//! The inputs that a guided search builds on: one for each kind of answer and amount of work, and the slowest few.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -31,8 +31,10 @@ pub(in crate::campaign) struct Guidance {
 
 #[derive(Clone, Copy)]
 pub(super) struct Answer {
-    /// Of the answer and of the input's length.
+    /// Of the answer, the input's length and the work.
     kind: u64,
+    /// The steps that it takes where those can be counted, and else the input's bytes.
+    pub(super) work: u64,
     /// Of the whole answer.
     pub(super) hash: u64,
 }
@@ -79,10 +81,17 @@ fn kind_of_word(word: &[u8]) -> u64 {
 
 impl Guidance {
     /// Nothing, for an input that is too long to keep.
-    pub(in crate::campaign) fn of(input: &[u8], answer: Option<&[u8]>, cpu: Duration) -> Option<Self> {
+    pub(in crate::campaign) fn of(
+        input: &[u8],
+        answer: Option<&[u8]>,
+        work: impl Fn() -> Option<u64>,
+        cpu: Duration,
+    ) -> Option<Self> {
         let answer_of = |text: &[u8]| {
             let lengths = mix(magnitude(input.len() as u64), magnitude(words(text).count() as u64));
-            Answer { kind: mix(lengths, words(text).next().map_or(0, kind_of_word)), hash: hash_of(text) }
+            let work = work().unwrap_or(input.len() as u64);
+            let kind = mix(mix(lengths, magnitude(work)), words(text).next().map_or(0, kind_of_word));
+            Answer { kind, work, hash: hash_of(text) }
         };
         let answer = || answer.filter(|text| text.len() <= MOST_BYTES).map(answer_of);
         (input.len() <= MOST_BYTES).then(|| Self { answer: answer(), cpu })
@@ -136,7 +145,7 @@ impl Guide {
             } else {
                 None
             },
-            answer: guidance.answer.map(|answer| [answer.kind, answer.hash]),
+            answer: guidance.answer.map(|answer| [answer.kind, answer.hash, answer.work]),
             cpu_micros: guidance.cpu.as_micros() as u64,
             hits: *hits,
         };
@@ -153,7 +162,7 @@ impl Guide {
                 Some(seed) => Kept::Seed(seed.parse().ok()?),
                 None => Kept::Text(kept.text?.as_bytes().into()),
             };
-            let answer = kept.answer.map(|[kind, hash]| Answer { kind, hash });
+            let answer = kept.answer.map(|[kind, hash, work]| Answer { kind, hash, work });
             let guidance = Guidance { answer, cpu: Duration::from_micros(kept.cpu_micros) };
             Some(Entry { input, guidance, hits: kept.hits.clamp(1, u64::MAX / 2) })
         };
@@ -170,7 +179,8 @@ mod tests {
     use super::{Duration, Guidance, Guide, Kept, MOST_KINDS};
 
     fn offer(guide: &mut Guide, input: &str, answer: &str) {
-        let guidance = Guidance::of(input.as_bytes(), Some(answer.as_bytes()), Duration::ZERO).unwrap();
+        let guidance =
+            Guidance::of(input.as_bytes(), Some(answer.as_bytes()), || None, Duration::ZERO).unwrap();
         guide.offer(guidance, || Kept::Text(input.as_bytes().into()));
     }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub(super) use guide::{Guidance, Guide, Kept};
-use probe::{Probed, Prober};
+use probe::{Clock, Probed, Prober};
 
 use super::Campaign;
 use super::progress::{Search, TICK};
@@ -25,7 +25,7 @@ const LEAST_STRETCH: u64 = 400;
 const MOST_STRETCH: u64 = 1 << 16;
 const STRETCH_DIVISOR: u64 = 4;
 /// A batch has a probe for this many cases of its stretch. A probe is about ten cases.
-const CASES_PER_PROBE: u64 = 16;
+const CASES_PER_PROBE: u64 = 6;
 /// Batches are cut short at this share of the time, so that generated cases keep most of it.
 const TIME_DIVISOR: u32 = 4;
 
@@ -36,11 +36,12 @@ pub(super) struct Batches {
     next_place: u64,
     /// What batches have taken since this process began.
     time: Duration,
+    clock: Arc<Clock>,
 }
 
 impl Batches {
     pub(super) fn after(position: u64) -> Self {
-        let mut batches = Self { last_place: 0, next_place: 0, time: Duration::ZERO };
+        let mut batches = Self { last_place: 0, next_place: 0, time: Duration::ZERO, clock: Arc::default() };
         while batches.next_place <= position {
             batches.advance();
         }
@@ -101,6 +102,8 @@ impl Campaign<'_> {
         let state = &mut self.recorder.state;
         let targets: Vec<usize> =
             schedules.iter().map(|&place| search.work.schedules[place].target).collect();
+        let Some(Batches { time: earlier, clock, .. }) = &search.batches else { return Ok(Stop::End) };
+        let earlier = *earlier;
         let mut probers = Vec::new();
         for (&schedule, &target) in schedules.iter().zip(&targets) {
             probers.push(Prober {
@@ -109,6 +112,7 @@ impl Campaign<'_> {
                 guide: state.guide_of(target).clone(),
                 groups: state.groups.clone(),
                 clues: Arc::clone(&self.targets[target].clues),
+                clock: Arc::clone(clock),
             });
         }
         let batch_key = mix(search.plan.seed.value(), search.next_number(state));
@@ -116,7 +120,6 @@ impl Campaign<'_> {
             probers[probe as usize % probers.len()].run(worker, mix(batch_key, probe))
         };
         let start = Instant::now();
-        let earlier = search.batches.as_ref().map_or(Duration::ZERO, |batches| batches.time);
         let mut stop = Stop::End;
         let mut awaited = probes.start;
         search.charged_until = start;

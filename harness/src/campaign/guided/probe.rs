@@ -1,6 +1,8 @@
 //! A worker's part of the guided search: a short chain of changes that starts from one kept input.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
 
 use generator::{Clues, Inputs};
 
@@ -22,6 +24,8 @@ const COST_ONE_IN: u64 = 8;
 const FLIP_ONE_IN: u64 = 3;
 /// Each third answer on the way ends the halving with this chance, so a few steps are crossed and a slope is not.
 const SMOOTH_ONE_IN: u64 = 5;
+/// This many steps take a program about as long as it takes to start.
+const CHEAP_WORK: u64 = 100_000;
 
 /// What all the probes of one schedule in one batch share.
 pub(super) struct Prober {
@@ -30,6 +34,26 @@ pub(super) struct Prober {
     pub(super) guide: Guide,
     pub(super) groups: Groups,
     pub(super) clues: Arc<Clues>,
+    pub(super) clock: Arc<Clock>,
+}
+
+/// The microseconds that a run's probes have taken.
+#[derive(Default)]
+pub(super) struct Clock {
+    climbing: AtomicU64,
+    wandering: AtomicU64,
+}
+
+impl Clock {
+    /// Climbing seeks out slow inputs, and would otherwise take all the time.
+    fn allows_climbing(&self) -> bool {
+        2 * self.climbing.load(Relaxed) <= self.wandering.load(Relaxed)
+    }
+}
+
+/// A dear input starts that many fewer probes, so that each input gets about the same time.
+fn is_worth_its_work(entry: &Entry, ticket: u64) -> bool {
+    entry.guidance.answer.is_some_and(|answer| ticket % answer.work.max(1) < CHEAP_WORK)
 }
 
 #[derive(Default)]
@@ -79,10 +103,15 @@ impl Prober {
             Some(Point { input, guidance: *guidance })
         };
         let ticket = mix(key, 1);
+        let began = Instant::now();
         if key.is_multiple_of(COST_ONE_IN) {
-            start(self.guide.slow(ticket)).map_or(Ok(()), |start| probe.climb(start))?;
+            let slow = self.guide.slow(ticket).filter(|_| self.clock.allows_climbing());
+            start(slow).map_or(Ok(()), |start| probe.climb(start))?;
+            self.clock.climbing.fetch_add(began.elapsed().as_micros() as u64, Relaxed);
         } else {
-            start(self.guide.with_answer(ticket)).map_or(Ok(()), |start| probe.wander(start))?;
+            let entry = self.guide.with_answer(ticket).filter(|entry| is_worth_its_work(entry, mix(key, 0)));
+            start(entry).map_or(Ok(()), |start| probe.wander(start))?;
+            self.clock.wandering.fetch_add(began.elapsed().as_micros() as u64, Relaxed);
         }
         Ok(probe.probed)
     }

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use super::{Defect, Reach, Setback};
+use super::{Defect, OwnCost, Reach, Setback};
 use crate::campaign::cost::{Account, Extent, Shares};
 use crate::judge::Asking;
 use crate::model::role::Role;
@@ -52,7 +52,14 @@ fn a_reference_is_asked_below_where_it_gave_out_and_seldom_above() {
     let mut reach = having_answered(&["5", "900"]);
     let shares = Shares::new(&[]);
     reach.note_cost(&setback("4000000", &times_out()), 0, Duration::from_secs(2));
-    let request = |input: &str| reach.request(&Extent::of_text(input), 0, MILLISECOND, &shares);
+    let request = |input: &str| {
+        reach.request(
+            &Extent::of_text(input),
+            0,
+            OwnCost { making: MILLISECOND, solving: MILLISECOND },
+            &shares,
+        )
+    };
     assert_eq!(request("70000000").account, Some(Account::UnlikelyAnswers));
     shares.charge(Account::UnlikelyAnswers, Duration::from_secs(5));
     assert_eq!(request("70000000").asking, Asking::Never);

@@ -3,12 +3,14 @@
 //! `tiers` says what kind of case each number is, and `sizes` draws its size and load. No seed comes twice,
 //! because each case's number gives another N.
 
+mod rotation;
 mod sizes;
 #[cfg(test)]
 mod tests;
 mod tiers;
 
 use generator::{CaseSeed, Family, Inputs, Kind, Load, Sizing};
+pub(super) use rotation::Rotation;
 use tiers::{Pace, Slot, Tier};
 
 use super::cost::Lane;
@@ -57,6 +59,8 @@ pub(super) struct Schedule {
     shaped: Vec<usize>,
     /// Those of `sized` that are worth a small case. An attack needs room.
     unarmed: Vec<usize>,
+    /// `sized` again. A short run may have time for only the first few cases of full size.
+    attacks_first: Vec<usize>,
     listing: Option<Listing>,
     sizing: Sizing,
     /// `--family uniform --max-size N` stays at N.
@@ -153,6 +157,15 @@ fn unarmed(families: &[Family], places: &[usize]) -> Vec<usize> {
     if unarmed.is_empty() { places.to_vec() } else { unarmed }
 }
 
+/// One plain family leads, so that a fault which any large input shows is not put down to an attack.
+fn attacks_first(families: &[Family], places: &[usize]) -> Vec<usize> {
+    let is_plain = |&place: &usize| families[place].kind == Kind::Shaped && families[place].attack.is_none();
+    let leader = places.iter().copied().find(is_plain);
+    let mut places = places.to_vec();
+    places.sort_by_key(|&place| (Some(place) != leader, families[place].attack.is_none()));
+    places
+}
+
 impl Listing {
     fn new(family: usize, inputs: &dyn Inputs, sizing: Sizing) -> Self {
         let count = inputs.exhaustive_count(sizing.max);
@@ -186,6 +199,7 @@ impl Schedule {
             target,
             source,
             unarmed: unarmed(&families, &sized),
+            attacks_first: attacks_first(&families, &sized),
             families,
             sized,
             shaped,
@@ -202,12 +216,15 @@ impl Schedule {
         let mut families = derived.families();
         families.retain(|family| plan.allows_family(&family.name));
         let places: Vec<usize> = (0..families.len()).collect();
-        let sizing = problem.derived_sizing(derived, plan.max_size);
+        let mut sizing = problem.derived_sizing(derived, plan.max_size);
+        // A derived source may not know that the problem has no large inputs.
+        sizing.max = sizing.max.min(problem.full_size().map_or(u32::MAX, |size| size.max(CHEAP_UP_TO_SIZE)));
         (sizing.min <= sizing.max).then(|| Self {
             hash_tables: HashTables::of([]),
             target,
             source: Source::Derived,
             unarmed: unarmed(&families, &places),
+            attacks_first: attacks_first(&families, &places),
             families,
             sized: places.clone(),
             shaped: places,
@@ -235,6 +252,13 @@ impl Schedule {
     /// How many cases there are, if only the listing is left.
     pub(super) fn length(&self) -> Option<u64> {
         if self.sized.is_empty() { self.listing.map(|listing| listing.count) } else { None }
+    }
+
+    /// The round in which a family has its first large case, if it has any. Attacks come before the others.
+    pub(super) fn first_round(&self, family: usize) -> Option<u64> {
+        let is_urgent = self.families[family].attack.is_some() || self.attacks_first.first() == Some(&family);
+        let waits = self.unarmed.len() < self.sized.len() && !is_urgent;
+        self.has_full_size(family).then_some(waits.into())
     }
 
     /// Whether this family has cases of full size, and those are dearer than others.
@@ -308,11 +332,18 @@ impl Schedule {
 
     /// Families take turns within a tier, so each reaches every size.
     fn family_for(&self, tier: Tier, turn: u64) -> usize {
-        let choices = match tier {
+        let choices: &[usize] = match tier {
             Tier::Light => &self.shaped,
+            // A source's first family is its plainest, and for a derived one the rest are only variants of that.
+            Tier::Small if self.source == Source::Derived && mix(self.run_seed, turn).is_multiple_of(2) => {
+                &self.unarmed[..1]
+            }
             Tier::Listed | Tier::Small | Tier::Medium => &self.unarmed,
             Tier::Middle | Tier::Large | Tier::Full => &self.sized,
         };
+        if tier == Tier::Full && self.unarmed.len() < self.sized.len() {
+            return self.attacks_first[(turn % self.attacks_first.len() as u64) as usize];
+        }
         let first_turn = mix(self.run_seed, tier as u64) % FIRST_TURNS;
         choices[((first_turn + turn) % choices.len() as u64) as usize]
     }

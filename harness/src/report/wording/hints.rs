@@ -67,7 +67,7 @@ pub(super) fn note(hint: &Hint) -> String {
             .to_owned(),
         Hint::NoAnswer(reference) => format!("{reference} gives no answer to this input in time, so none is saved"),
         Hint::Adversarial(attack) => {
-            format!("this family of inputs is built against {}; the usual mend: {}", attack.target, attack.mend)
+            format!("this family is built against {}. If other inputs of this size pass, the usual mend is: {}", attack.target, attack.mend)
         }
         Hint::ReferenceIsWrong => {
             "banrye's own solver gives the solution's answer, so the fault is probably in the --ref"
