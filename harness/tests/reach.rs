@@ -166,3 +166,31 @@ fn a_guided_case_finds_the_solution_s_own_magic_number_and_is_kept_for_replay() 
     sandbox.run("report run").exits(0).says("a guided case");
     assert_eq!(sandbox.run("fuzz . --seed 1 --cases 500 --no-replay --json").exits(0).json()["guided"], 0);
 }
+
+#[test]
+fn a_value_that_makes_the_reference_slow_is_a_size_without_a_mark() {
+    let Some(sandbox) = folder() else { return };
+    let echo = "#include <stdio.h>\nint main() { long long x; scanf(\"%lld\", &x); WAIT; printf(\"%lld\\n\", x); }\n";
+    sandbox.write("input.fmt", "x: 1..1e18\n").write("sol.c", echo.replace("WAIT", ""));
+    sandbox.write("brute.c", echo.replace("WAIT", "for (volatile int spin = x > 1000000; spin;)"));
+    let summary = sandbox.run("fuzz . --seed 1 --cases 150 --json").exits(0).json();
+    assert!((10..140).contains(&summary["unchecked"].as_u64().unwrap()), "{summary}");
+}
+
+#[test]
+fn a_package_s_only_reference_accuses_nobody_under_an_attack() {
+    let Some(sandbox) = folder() else { return };
+    let palindrome = "#include <stdio.h>\n#include <string.h>\nchar s[5000];\nint main() {\n    \
+        scanf(\"%s\", s);\n    unsigned long long n = strlen(s), a = 0, b = 0, same = 1;\n    \
+        for (int i = 0; i < n; i++) a = a * 131 + s[i], b = b * 131 + s[n - 1 - i], same &= s[i] == s[n - 1 - i];\n    \
+        printf(\"%d\\n\", (int)(ANSWER));\n}\n";
+    sandbox
+        .write("p/problem.yaml", "")
+        .write("p/data/sample/1.in", "aba\n")
+        .write("p/data/sample/1.ans", "1\n");
+    sandbox.write("p/submissions/accepted/hash.c", palindrome.replace("ANSWER", "a == b"));
+    sandbox.write("sol.c", palindrome.replace("ANSWER", "same")).write("word.fmt", "s[1..4096]: \"ab\"\n");
+    let search = "fuzz p sol.c --fmt word.fmt --family antihash --seed 1 --cases 300 --time-limit 20s --json";
+    let ran = sandbox.run(search).exits(3).says("disagreement").says("nobody is accused");
+    assert_eq!(ran.json()["findings"], json!([]));
+}

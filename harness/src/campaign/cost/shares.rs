@@ -46,6 +46,11 @@ pub(in crate::campaign) enum Account {
 impl Account {
     const COUNT: usize = LANES + 6;
 
+    fn head_start(self) -> Duration {
+        // A sanitized run of a small case needs no warming up, and a short search must stay quick.
+        if self == Self::Sanitizers { HEAD_START / 10 } else { HEAD_START }
+    }
+
     /// Its place among the accounts, and its share in percent of the small cases' time.
     fn row(self) -> (usize, u32) {
         match self {
@@ -118,7 +123,7 @@ impl Ledger {
     }
 
     fn allowed(&self, account: Account) -> Duration {
-        self.spent(Account::Cases(Lane::Small)) * account.row().1 / 100 + HEAD_START
+        self.spent(Account::Cases(Lane::Small)) * account.row().1 / 100 + account.head_start()
     }
 
     /// Where a program is slow to start, a small case costs as much as a large one and shows less. The run could end
