@@ -173,6 +173,7 @@ fn a_value_that_makes_the_reference_slow_is_a_size_without_a_mark() {
     let echo = "#include <stdio.h>\nint main() { long long x; scanf(\"%lld\", &x); WAIT; printf(\"%lld\\n\", x); }\n";
     sandbox.write("input.fmt", "x: 1..1e18\n").write("sol.c", echo.replace("WAIT", ""));
     sandbox.write("brute.c", echo.replace("WAIT", "for (volatile int spin = x > 1000000; spin;)"));
+    sandbox.write("problem.toml", "[limits.reference]\ntime = '250ms'\n");
     let summary = sandbox.run("fuzz . --seed 1 --cases 150 --json").exits(0).json();
     assert!((10..140).contains(&summary["unchecked"].as_u64().unwrap()), "{summary}");
 }

@@ -13,6 +13,7 @@ const DIGESTS: &[(usize, u32, &str)] = &[
     (0, 1, "fcdc4b35d825723d565de98d"),
     (1, 1, "3f6b9de7884057decfdb67fb"),
     (2, 2, "5e17a9f2d3904874cadc2510"),
+    (1, 3, "a069d3215a4c7cb3938582e7"),
 ];
 
 /// A scored grid, a description, and a user's generator.
