@@ -104,7 +104,7 @@ pub(crate) fn new_folder(word: &Path, command: &str) -> String {
   input.fmt     describes the input, and so generates and shrinks cases
   brute.py      the slow solution that you trust
   sol.py        the solution to judge; this one has a fault
-  problem.toml  the limits, and the largest size to try
+  problem.toml  the limits
 Find it with: {command}\n",
         word.display()
     ))
