@@ -64,6 +64,12 @@ pub trait Inputs: Send + Sync {
         None
     }
 
+    /// A valid input in which one number is greater or less by `distance`. `n` picks the number.
+    #[doc(hidden)]
+    fn shift(&self, _input: &[u8], _size: u32, _distance: i64, _n: u64) -> Option<Vec<u8>> {
+        None
+    }
+
     /// A valid input about halfway between two valid ones, and neither of them.
     ///
     /// Halving again and again leads to two inputs that differ by one in one value, if there is such a way.

@@ -72,7 +72,7 @@ fn each_kind_of_change_occurs() {
     let expected: [(&str, &str, &[&str]); 5] = [
         ("n: 1..9, k: 1..1e9\na[n]: 1..1e9", "3 5\n100 20 3000\n", &[
             "3 6\n100 20 3000\n", "3 5\n100 100 3000\n", "3 1000000000\n100 20 3000\n", "3 65\n100 20 3000\n",
-            "3 3120\n100 20 3000\n", "3 5\n200 20 3000\n", "3 5\n100 20 1500\n", "3 5\n3000 20 100\n",
+            "3 3120\n100 20 3000\n", "3 5\n100 20 3008\n", "3 5\n200 20 3000\n", "3 5\n100 20 1500\n", "3 5\n3000 20 100\n",
             "2 5\n100 3000\n", "4 5\n100 20 20 3000\n", "6 5\n100 20 3000 100 20 3000\n",
         ]),
         ("s[1..20]: \"a-z\"", "xy\n", &["banana\n", "xbananay\n", "banbanana\n", "xyxy\n"]),
@@ -97,6 +97,14 @@ fn each_kind_of_change_occurs() {
     ] {
         assert!(lakes.iter().any(|lake| lake.starts_with(wanted)), "no {wanted:?}");
     }
+}
+
+#[test]
+fn a_shift_moves_one_value_by_exactly_its_distance_and_within_its_bounds() {
+    let inputs = described("n: 1..99\na[n]: 1..100");
+    let shifts = (0..200).filter_map(|n| inputs.shift(b"2\n10 95\n", 99, 20, n)).map(|new| shown(&new));
+    let shifts: std::collections::BTreeSet<String> = shifts.collect();
+    assert_eq!(Vec::from_iter(shifts), ["2\n10 75\n", "2\n30 95\n"]);
 }
 
 #[test]

@@ -133,6 +133,11 @@ impl Inputs for Described {
         Some(self.recent.text_of(varied))
     }
 
+    fn shift(&self, input: &[u8], size: u32, distance: i64, n: u64) -> Option<Vec<u8>> {
+        let shifted = vary::shift(&self.format, &*self.recent.values(input)?, size, distance, n)?;
+        Some(self.recent.text_of(shifted))
+    }
+
     fn between(&self, a: &[u8], b: &[u8]) -> Option<Vec<u8>> {
         let middle = between::between(&self.format, &*self.recent.values(a)?, &*self.recent.values(b)?)?;
         Some(self.recent.text_of(middle))

@@ -25,7 +25,7 @@ impl Campaign<'_> {
         let input = call.input.clone().ok_or_else(|| DoesNotReturn(call.solver.clone()))?;
         let corpus = &self.targets[target].corpus;
         corpus.keep_guided(&input)?;
-        let origin = Origin::Guided { file: corpus.place_of_guided(&input), technique: Technique::Cost };
+        let origin = Origin::Guided { file: corpus.place_of_guided(&input), technique: Technique::Answers };
         self.end_on_hang(target, call, origin, input)
     }
 

@@ -2,8 +2,10 @@
 
 mod check;
 mod cost;
+mod disputes;
 mod error;
 mod existing;
+mod filter;
 mod findings;
 mod groups;
 mod guided;
@@ -22,6 +24,7 @@ mod schedule;
 mod search;
 mod session;
 mod settings;
+mod signs;
 mod state;
 mod suspects;
 mod throttle;

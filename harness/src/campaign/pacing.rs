@@ -4,6 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::cost::{Account, Extent, Forecast, Lane, Shares, Slot};
+use super::filter::Filter;
 use super::reach::{Defect, OwnCost, Reach, Request, Setback};
 use super::schedule::Schedule;
 use crate::judge::{Answers, Asking, Target};
@@ -23,6 +24,7 @@ pub(super) struct Pacing {
     shares: Shares,
     /// For each target.
     learnt: Vec<Mutex<Learnt>>,
+    filters: Vec<Filter>,
     /// For each schedule, how many families the earlier ones have.
     families_before: Vec<usize>,
 }
@@ -69,16 +71,29 @@ impl Pacing {
         };
         let learnt = || Mutex::new(Learnt { solutions: Forecast::default(), reach: Reach::new(budget) });
         let families_in = |earlier: &[Schedule]| earlier.iter().map(|schedule| schedule.families.len()).sum();
+        let shares = Shares::new(&schedules.iter().map(first_rounds).collect::<Vec<Vec<Option<u64>>>>());
+        for (place, derived) in schedules.iter().enumerate().filter(|(_, schedule)| schedule.is_derived()) {
+            let is_leader = |other: &Schedule| other.target == derived.target && other.is_described();
+            if let Some(described) = schedules.iter().position(is_leader) {
+                shares.put_behind(place, described);
+            }
+        }
         Self {
             has_budget: budget.is_some(),
-            shares: Shares::new(&schedules.iter().map(first_rounds).collect::<Vec<Vec<Option<u64>>>>()),
+            shares,
             learnt: targets.iter().map(|_| learnt()).collect(),
+            filters: targets.iter().map(|_| Filter::default()).collect(),
             families_before: (0..schedules.len()).map(|place| families_in(&schedules[..place])).collect(),
         }
     }
 
     fn learnt(&self, target: usize) -> MutexGuard<'_, Learnt> {
         self.learnt[target].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// For a continued run. The references have answered before, so none gets its whole limit for a first answer.
+    pub(super) fn note_earlier_answers(&self) {
+        (0..self.learnt.len()).for_each(|target| self.learnt(target).reach.note_earlier_answers());
     }
 
     fn family_of(&self, slot: Slot) -> usize {
@@ -88,6 +103,20 @@ impl Pacing {
     /// Whether a case is worth making.
     pub(super) fn admits(&self, slot: Slot) -> bool {
         !self.has_budget || self.shares.admits(slot)
+    }
+
+    /// Whether the validators see a description's draw before anything runs on it.
+    pub(super) fn validates_first(&self, target: usize) -> bool {
+        !self.has_budget || self.filters[target].is_needed() || self.shares.has_credit(Account::Validators)
+    }
+
+    /// Charges the validators' time where it was only a sample, and gives what it has charged.
+    pub(super) fn note_validation(&self, target: usize, was_refused: bool, time: Duration) -> Duration {
+        let filter = &self.filters[target];
+        let charged = if filter.is_needed() { Duration::ZERO } else { time };
+        filter.note(was_refused);
+        self.shares.charge(Account::Validators, charged);
+        charged
     }
 
     /// Nothing, if the case is passed over after all. `made_in` is what generating it took.
@@ -195,7 +224,9 @@ impl Pacing {
     pub(super) fn charge_reference(&self, grant: &Grant, answers: &Answers) -> Duration {
         let was_too_slow = answers.gave_out.as_ref().map(Breakdown::of) == Some(Breakdown::Slow);
         let account = match grant.request.account {
-            Some(Account::UnlikelyAnswers) => Account::UnlikelyAnswers,
+            Some(account @ (Account::UnlikelyAnswers | Account::SimplerAnswers)) => account,
+            // Or else nothing would hold back the dear answers that never come.
+            Some(account) if !self.shares.has_credit(Account::LostAnswers) => account,
             _ if was_too_slow => Account::LostAnswers,
             Some(account) => account,
             None => return Duration::ZERO,

@@ -6,15 +6,17 @@ use std::time::{Duration, Instant};
 use generator::Family;
 
 use super::cost::Lane;
+use super::disputes::Disputes;
 use super::guided::{Batches, Kept};
 use super::pacing::Pacing;
 use super::schedule::{Rotation, Schedule};
+use super::signs::Signs;
 use super::state::{SlowCase, State};
 use super::throttle::Throttle;
 use super::work::{JudgedCase, Skip, Work};
 use super::{CampaignError, Ending, Entrant, Plan, Recorder};
 use crate::judge::Target;
-use crate::model::error::{AnyError, Result};
+use crate::model::error::Result;
 use crate::model::event::{Event, SearchProgress};
 use crate::model::verdict::Verdict;
 use crate::problem::Unmet;
@@ -59,8 +61,7 @@ pub(super) struct Search<'a> {
     pub(super) has_lost_a_worker: bool,
     /// Missing where no case is guided.
     pub(super) batches: Option<Batches>,
-    /// The solutions that have differed from a package's only reference under an attack, and nowhere else.
-    pub(super) disputes: Vec<(Entrant, AnyError)>,
+    pub(super) disputes: Disputes,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -94,10 +95,13 @@ impl<'a> Search<'a> {
         };
         let family_places = schedules.iter().map(places_of).collect();
         let pacing = Pacing::new(targets, &schedules, plan.time());
+        if state.cases > state.unchecked {
+            pacing.note_earlier_answers();
+        }
         let has_screening =
             targets.iter().flat_map(|target| &target.judges).any(|judge| judge.screening.is_some());
         let is_guided =
-            plan.cases.is_none() && plan.family.is_none() && schedules.iter().any(Schedule::can_vary);
+            plan.cases.is_none() && plan.family.is_none() && schedules.iter().any(Schedule::is_described);
         let batches = is_guided.then(|| Batches::after(state.position()));
         let work = Work {
             targets: Arc::clone(targets),
@@ -107,6 +111,7 @@ impl<'a> Search<'a> {
             ending: plan.ending,
             throttle: Throttle::new(),
             pacing,
+            signs: targets.iter().map(|_| Signs::default()).collect(),
             is_guided,
             is_paced: !targets.iter().all(Target::has_known_costs),
         };
@@ -121,11 +126,11 @@ impl<'a> Search<'a> {
             sanitizers: if has_screening { Sanitizers::Postponed } else { Sanitizers::Built },
             batches,
             has_lost_a_worker: false,
-            disputes: Vec::new(),
+            disputes: Disputes::default(),
         })
     }
 
-    pub(super) fn count(&self, state: &mut State, case: &JudgedCase) -> Result<()> {
+    pub(super) fn count(&mut self, state: &mut State, case: &JudgedCase) -> Result<()> {
         if let Some(skip) = &case.skip {
             return self.count_skipped(state, skip);
         }
@@ -158,6 +163,7 @@ impl<'a> Search<'a> {
         }
         if let Some(result) = case.guidance {
             state.guide_of(target).offer(result, || Kept::Seed(self.work.seed(case)));
+            self.batches.iter_mut().for_each(|batches| batches.offered += 1);
         }
         state.note_time(case.cpu, || SlowCase {
             target,
@@ -212,6 +218,7 @@ impl<'a> Search<'a> {
 
     pub(super) fn goes_on(&self, state: &State) -> bool {
         !self.has_lost_a_worker
+            && !self.disputes.are_too_many()
             && state.position() < self.total
             && self.has_time(state)
             && self.has_someone_to_judge(state)

@@ -25,6 +25,8 @@ const LEAST_PATIENCE: Duration = Duration::from_secs(2);
 const HOPELESS_DIVISOR: u32 = 3;
 /// No forecast is wrong by so much that an answer which should take this many times the patience is worth a try.
 const UNTHINKABLE_FACTOR: u32 = 8;
+/// On an input of so few values, only their magnitude can make a reference slow, and that often takes two of them.
+const FEW_CELLS: u64 = 16;
 /// A reference that has failed on this many cases, or has exceeded its limit twice, and has answered none, is broken.
 const FAILURES_WITHOUT_AN_ANSWER: u32 = 32;
 const TIMEOUTS_WITHOUT_AN_ANSWER: u32 = 2;
@@ -38,6 +40,8 @@ pub(super) struct Reach {
     forecast: Forecast,
     /// The most that it has answered, in each way.
     answered: Option<Extent>,
+    /// The fewest values in an input that it was too slow for, if those are few.
+    fewest_cells_lost: u64,
     /// Failures that its reach explains, until it answers something as large.
     explained: Vec<Setback>,
     /// The first failure, and the counts, for as long as it has answered nothing.
@@ -115,6 +119,7 @@ impl Reach {
             is_thrifty: budget.is_some(),
             forecast: Forecast::default(),
             answered: None,
+            fewest_cells_lost: FEW_CELLS,
             explained: Vec::new(),
             first_failure: None,
             failures: 0,
@@ -134,7 +139,12 @@ impl Reach {
         };
         let paid_by = |account, asking| Request { asking, account: Some(account) };
         let expected = self.forecast.slow_time(extent, family).unwrap_or_default();
+        let is_simpler =
+            extent.cells() < self.fewest_cells_lost && shares.has_credit(Account::SimplerAnswers);
         if expected > slow_from + self.patience / HOPELESS_DIVISOR {
+            if is_simpler {
+                return paid_by(Account::SimplerAnswers, Asking::Within(slow_from + 2 * BLINK));
+            }
             let account = Account::UnlikelyAnswers;
             return if expected < UNTHINKABLE_FACTOR * patience && shares.has_credit(account) {
                 paid_by(account, within(Duration::ZERO))
@@ -154,6 +164,10 @@ impl Reach {
         }
     }
 
+    pub(super) fn note_earlier_answers(&mut self) {
+        self.answered.get_or_insert_default();
+    }
+
     pub(super) fn note_answer(&mut self, extent: &Extent, family: usize, cpu: Duration) -> Option<Defect> {
         self.forecast.note(extent, family, cpu);
         let answered = self.answered.get_or_insert_default();
@@ -166,6 +180,7 @@ impl Reach {
     pub(super) fn note_cost(&mut self, setback: &Setback, family: usize, waited: Duration) {
         let guess = match setback.breakdown() {
             Breakdown::Slow => {
+                self.fewest_cells_lost = self.fewest_cells_lost.min(setback.extent.cells());
                 let expected = self.forecast.slow_time(&setback.extent, family).unwrap_or_default();
                 expected.max(STOPPED_FACTOR * waited)
             }

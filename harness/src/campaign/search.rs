@@ -9,8 +9,9 @@ use super::findings::Held;
 use super::progress::{Sanitizers, Search, TICK};
 use super::sanitized::Confirmed;
 use super::schedule::Schedule;
+use super::signs::Signs;
 use super::work::JudgedCase;
-use super::{Campaign, CampaignError, Ending, Entrant, Plan};
+use super::{Campaign, CampaignError, Entrant, Plan};
 use crate::judge::Origin;
 use crate::model::error::Result;
 use crate::model::event::Warning;
@@ -63,18 +64,20 @@ impl Campaign<'_> {
 
     /// Says what a search without a finding does not show.
     fn conclude(&mut self, search: &Search) -> Result<()> {
-        let state = &self.recorder.state;
-        if !state.findings.is_empty() {
+        if !self.recorder.state.findings.is_empty() {
             return Ok(());
         }
+        for (entrant, seed) in search.work.signs.iter().filter_map(Signs::unexplained) {
+            let solution = self.judge(*entrant).solution.name.clone();
+            self.recorder.warn_lastingly(&Warning::MayOverflow { solution, seed: seed.clone() });
+        }
+        let state = &self.recorder.state;
         let compared = state.cases - state.unchecked;
         if let Some(error) = search.work.pacing.sole_result().filter(|_| compared == 0) {
             return Err(error);
         }
-        if let Some((_, dispute)) =
-            search.disputes.first().filter(|_| search.plan.ending != Ending::WhenAllHaveFailed)
-        {
-            return Err(dispute.clone());
+        if let Some(dispute) = search.disputes.objection(search.plan.ending) {
+            return Err(dispute);
         }
         let has_references = self.targets.iter().any(|target| !target.problem.references.is_empty());
         let was_held_back = !search.has_time(state) || state.unchecked > compared;
@@ -124,27 +127,10 @@ impl Campaign<'_> {
         let seed = search.work.seed(case);
         let number = search.next_number(&self.recorder.state);
         let origin = Origin::Generated { seed: seed.clone(), number };
-        let problem = Arc::clone(&self.targets[search.work.schedules[case.schedule].target].problem);
-        let shared_weakness = problem.attack_of(&seed.family).filter(|_| problem.reference_is_accepted);
         let mut confirmed = Vec::new();
         for suspect in &case.suspects {
-            let entrant = suspect.entrant;
-            let is_disputed = search.disputes.iter().any(|(known, _)| *known == entrant);
-            if shared_weakness.is_some() && is_disputed && suspect.failure.mismatch.is_some() {
-                continue;
-            }
-            let Some(found) = self.confirm_suspect(suspect, &origin).map_err(|error| error.on_seed(&seed))?
-            else {
-                continue;
-            };
-            match shared_weakness.and_then(|attack| self.judge(entrant).dispute(attack, &found.example)) {
-                Some(dispute) => {
-                    let dispute = dispute.on_seed(&seed);
-                    self.recorder.warn_lastingly(&Warning::Disputed(dispute.clone()));
-                    search.disputes.push((entrant, dispute));
-                }
-                None => confirmed.push((entrant, found)),
-            }
+            let found = self.confirm_undisputed(search, suspect, &origin)?;
+            confirmed.extend(found.map(|found| (suspect.entrant, found)));
         }
         search.jobs = self.pool.jobs() as u32;
         search.count(&mut self.recorder.state, case)?;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use generator::CaseSeed;
 
-use super::cost::{Account, Slot};
+use super::cost::{Account, Lane, Slot};
 use super::groups::Groups;
 use super::guided::Guidance;
 use super::pacing::Sanitizing;
@@ -34,6 +34,8 @@ pub(super) struct Session<'a> {
     pub(super) account: Option<Account>,
     /// The time that others have paid for.
     pub(super) charged: Duration,
+    /// A solution whose output had no answer, and looks as if a number in it has wrapped around.
+    pub(super) wrapped: Option<Entrant>,
 }
 
 impl<'a> Session<'a> {
@@ -67,6 +69,7 @@ impl<'a> Session<'a> {
             cpu: Duration::ZERO,
             account: None,
             charged: Duration::ZERO,
+            wrapped: None,
         }
     }
 
@@ -84,20 +87,27 @@ impl<'a> Session<'a> {
             if *ending == Ending::WhenAllHaveFailed && self.groups.has_failed(entrant) {
                 continue;
             }
-            if let Some(failure) =
-                self.judge(worker, entrant.judge(targets)).map_err(|error| self.name_case(error))?
-            {
+            if let Some(failure) = self.judge(worker, entrant).map_err(|error| self.name_case(error))? {
                 self.note_failure(entrant, failure);
             }
         }
-        let has_passed =
-            self.case.suspects.is_empty() && self.case.counted_in.is_empty() && !self.case.was_cut_short;
-        if *is_guided && schedule.can_vary() && has_passed {
-            let answer = self.answers.text();
-            let work = || targets[schedule.target].problem.references.first()?.work(self.input, answer?);
-            self.case.guidance = Guidance::of(self.input, answer, work, self.case.cpu);
+        // The clock passes over larger cases, and must have no say in what is learnt.
+        let is_always_run = self.seed.is_none() || self.slot.lane == Lane::Small;
+        if *is_guided
+            && is_always_run
+            && schedule.is_described()
+            && self.has_passed()
+            && let Some(answer) = self.answers.text()
+        {
+            let work = || targets[schedule.target].problem.references.first()?.work(self.input, answer);
+            self.case.guidance = Guidance::of(self.input, answer, work);
         }
         Ok(())
+    }
+
+    /// Whether every solution that was judged has run to its end, and passed.
+    pub(super) fn has_passed(&self) -> bool {
+        self.case.suspects.is_empty() && self.case.counted_in.is_empty() && !self.case.was_cut_short
     }
 
     fn note_failure(&mut self, entrant: Entrant, failure: Box<Failure>) {
@@ -111,7 +121,8 @@ impl<'a> Session<'a> {
     }
 
     /// Adds one solution's run to the case, and gives its failure unless that is only the throttle's doing.
-    fn judge(&mut self, worker: &mut Worker, judge: &Judge) -> Result<Option<Box<Failure>>> {
+    fn judge(&mut self, worker: &mut Worker, entrant: Entrant) -> Result<Option<Box<Failure>>> {
+        let judge = entrant.judge(&self.work.targets);
         let throttle = &self.work.throttle;
         let limits = throttle.limits(&judge.solution, self.case.cells);
         let start = Instant::now();
@@ -126,6 +137,9 @@ impl<'a> Session<'a> {
         match judged.failure.as_deref().map(Failure::verdict) {
             None => {
                 throttle.note_pass(case.cells, judged.cpu);
+                if self.work.signs[entrant.target].note(&judged) {
+                    self.wrapped = Some(entrant);
+                }
                 return self.screen(worker, judge, &judged);
             }
             Some(Verdict::TimeLimit) if limits != judge.solution.limits => {

@@ -12,13 +12,14 @@ use super::guided::Guidance;
 use super::pacing::{Pacing, Standing};
 use super::schedule::{Generated, Rotation, Schedule};
 use super::session::Session;
+use super::signs::Signs;
 use super::suspects::Suspect;
 use super::throttle::Throttle;
 use crate::judge::Target;
 use crate::model::error::{AnyError, Result};
 use crate::model::shard::Shard;
 use crate::problem::{RoleFailure, Unmet};
-use crate::run::Worker;
+use crate::run::{Mode, Worker};
 
 /// What the workers share.
 pub(super) struct Work {
@@ -29,6 +30,8 @@ pub(super) struct Work {
     pub(super) ending: Ending,
     pub(super) throttle: Throttle,
     pub(super) pacing: Pacing,
+    /// For each target.
+    pub(super) signs: Vec<Signs>,
     pub(super) is_paced: bool,
     pub(super) is_guided: bool,
 }
@@ -103,12 +106,18 @@ impl Work {
         };
         let mut session = Session::new(self, groups, slot, number, Some(&seed), &input);
         self.judge(worker, &mut session, start.elapsed())?;
-        let Session { case, charged, account, .. } = session;
+        let Session { case, charged, account, wrapped, .. } = session;
         let time = start.elapsed().saturating_sub(charged);
         if let Some(account) = account {
             self.pacing.charge(account, time);
         } else if self.is_paced {
             self.pacing.charge_case(slot, time);
+        }
+        let can_be_examined = case.skip.is_none() && !case.is_suspect() && problem.reference_may_give_out();
+        if let Some(entrant) = wrapped.filter(|_| can_be_examined)
+            && let Some(failed) = self.examine_wrapped(worker, groups, slot, entrant, &seed)?
+        {
+            return Ok(failed);
         }
         Ok(JudgedCase { seed_size: seed.size, seed_n: seed.n, ..case })
     }
@@ -132,6 +141,12 @@ impl Work {
     fn judge(&self, worker: &mut Worker, session: &mut Session, made_in: Duration) -> Result<()> {
         let schedule = &self.schedules[session.slot.schedule];
         let problem = &self.targets[schedule.target].problem;
+        let needs_validators = schedule.is_described() && !problem.validators.is_empty();
+        let validates_first =
+            needs_validators && (!self.is_paced || self.pacing.validates_first(schedule.target));
+        if validates_first && self.is_refused(worker, session)? {
+            return Ok(());
+        }
         if !self.is_paced {
             return session.judge_all(worker);
         }
@@ -142,7 +157,12 @@ impl Work {
         };
         session.asking = grant.request.asking;
         session.account = grant.account;
-        match session.judge_all(worker) {
+        let judged = session.judge_all(worker);
+        let went_well = judged.is_ok() && session.has_passed() && session.answers.gave_out.is_none();
+        if needs_validators && !validates_first && !went_well && self.is_refused(worker, session)? {
+            return Ok(());
+        }
+        match judged {
             // Nobody promised that the reference can answer what only a validator vouches for.
             Err(error) if schedule.is_derived() && RoleFailure::is_of_reference(&error) => {
                 session.case = JudgedCase::skipped(Skip::BeyondReference(error));
@@ -162,6 +182,18 @@ impl Work {
             session.case = JudgedCase::skipped(Skip::BeyondReference(error));
         }
         Ok(())
+    }
+
+    /// Shows a description's draw to the validators. One that they refuse is no case, whatever has run on it.
+    fn is_refused(&self, worker: &mut Worker, session: &mut Session) -> Result<bool> {
+        let target = self.schedules[session.slot.schedule].target;
+        let start = Instant::now();
+        let refusal = self.targets[target].problem.refusal_of_draw(worker, session.input, Mode::Warm);
+        let refusal = refusal.map_err(|error| session.name_case(error))?;
+        session.charged += self.pacing.note_validation(target, refusal.is_some(), start.elapsed());
+        let Some(refusal) = refusal else { return Ok(false) };
+        session.case = JudgedCase::skipped(Skip::NoInput(session.name_case(refusal)));
+        Ok(true)
     }
 
     pub(super) fn seed(&self, case: &JudgedCase) -> CaseSeed {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{Answers, Asking, Build, Checks, Failure, Judge, Judged, MOST_TRUSTED, Trial};
+use crate::model::comparison::words;
 use crate::model::error::{AnyError, Result};
 use crate::model::role::Role;
 use crate::model::verdict::{FailureKind, Verdict};
@@ -67,6 +68,16 @@ pub(super) fn hear(
         }
     }
     hearing.decide(worker, fault)
+}
+
+/// Zero, if no whole number is lower.
+fn lowest_number_in(output: &[u8]) -> i64 {
+    // Most outputs have no sign at all, and that is quick to see.
+    if !output.contains(&b'-') {
+        return 0;
+    }
+    let negative = words(output).filter(|word| word.starts_with(b"-"));
+    negative.filter_map(|word| std::str::from_utf8(word).ok()?.parse().ok()).min().unwrap_or(0)
 }
 
 impl Hearing<'_> {
@@ -275,7 +286,9 @@ impl Hearing<'_> {
         let was_checked =
             self.expected().is_some() || problem.references.is_empty() && problem.checker.is_some();
         let Outcome { cpu, peak_bytes, .. } = self.outcome;
-        Ok(Judged { failure: failure.map(Box::new), reference: self.reference, was_checked, cpu, peak_bytes })
+        let lowest_number = lowest_number_in(&self.outcome.stdout);
+        let failure = failure.map(Box::new);
+        Ok(Judged { failure, reference: self.reference, was_checked, lowest_number, cpu, peak_bytes })
     }
 
     fn failure(&self, Fault { kind, mismatch, report }: Fault, outcome: &Outcome) -> Failure {

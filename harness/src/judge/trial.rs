@@ -57,6 +57,8 @@ pub(crate) struct Judged {
     pub(crate) reference: Option<usize>,
     /// Whether an output that passed is known to be right.
     pub(crate) was_checked: bool,
+    /// The lowest whole number in the output, or zero.
+    pub(crate) lowest_number: i64,
     pub(crate) cpu: Duration,
     pub(crate) peak_bytes: u64,
 }

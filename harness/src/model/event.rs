@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use generator::CaseSeed;
+
 use super::error::{AnyError, CaseName};
 use super::finding::{Finding, Size};
 use super::shard::Shard;
@@ -179,6 +181,11 @@ pub(crate) enum Warning {
     HarmlessReport {
         place: String,
         message: String,
+    },
+    /// An output far below zero, on a case that the reference cannot answer.
+    MayOverflow {
+        solution: String,
+        seed: CaseSeed,
     },
     /// A mismatch that accuses nobody.
     Disputed(AnyError),

@@ -49,6 +49,7 @@ pub(crate) enum Technique {
     Answers,
     /// The place between two inputs where the answer changes.
     Flips,
+    /// More time. Only stored findings have it.
     Cost,
 }
 

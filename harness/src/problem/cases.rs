@@ -135,13 +135,27 @@ impl Problem {
                 if is_excused { Unmet::GeneratorRefuses(error).into() } else { error }
             });
         }
-        let inputs = self.generating_description().ok_or_else(|| self.unknown_family(&seed.family))?;
-        let input = inputs.generate(seed).map_err(|error| self.no_input_for(seed, error))?;
-        // The description may be looser than the validator, which then filters its draws.
-        match self.objection(worker, &input, mode)? {
-            Some(objection) => Err(Unmet::Refused(objection).into()),
+        let input = self.draw(seed)?;
+        match self.refusal_of_draw(worker, &input, mode)? {
+            Some(refusal) => Err(refusal),
             None => Ok(input),
         }
+    }
+
+    /// The description's input for a seed. No validator has seen it.
+    pub(crate) fn draw(&self, seed: &CaseSeed) -> Result<Vec<u8>> {
+        let inputs = self.generating_description().ok_or_else(|| self.unknown_family(&seed.family))?;
+        inputs.generate(seed).map_err(|error| self.no_input_for(seed, error))
+    }
+
+    /// The description may be looser than the validators, which then filter its draws.
+    pub(crate) fn refusal_of_draw(
+        &self,
+        worker: &mut Worker,
+        input: &[u8],
+        mode: Mode,
+    ) -> Result<Option<AnyError>> {
+        Ok(self.objection(worker, input, mode)?.map(|objection| Unmet::Refused(objection).into()))
     }
 
     /// As `generate`, for a caller that can do without a seed that gives no input.

@@ -7,7 +7,7 @@ use crate::model::error::{AnyError, Cause, Class};
 use crate::model::limits::Limits;
 use crate::model::role::Role;
 use crate::model::show;
-use crate::os::process::{End, Limit, Signal};
+use crate::os::process::{End, Limit};
 use crate::run::{Crash, Outcome, Report, Solver, crash_report};
 
 /// Enough for a short stack trace, within a terminal's width.
@@ -35,6 +35,7 @@ enum How {
     PrintedNothing,
     Rejected(Rejection),
     Unsound(Report),
+    ReadsTooNarrowly,
 }
 
 /// What a reference's failure may say of its reach.
@@ -69,7 +70,8 @@ impl RoleFailure {
             How::OverTime | How::Deadlocked => Breakdown::Slow,
             How::OverMemory | How::OverOutput => Breakdown::Exhausted,
             How::Crashed(crash) if crash.is_exhaustion() => Breakdown::Exhausted,
-            How::Crashed(Crash::Signal(Signal::BAD_MEMORY_ACCESS)) | How::Unsound(_) => Breakdown::Overran,
+            How::Crashed(crash) if crash.is_overrun() => Breakdown::Overran,
+            How::Unsound(_) | How::ReadsTooNarrowly => Breakdown::Overran,
             How::Crashed(_) | How::PrintedNothing | How::Rejected(_) => Breakdown::Crashed,
         }
     }
@@ -80,17 +82,27 @@ impl RoleFailure {
             How::OverMemory => Some(Crash::OutOfMemory.to_string()),
             How::Crashed(crash) => Some(crash.to_string()),
             How::Unsound(report) => Some(format!("{} at {}", report.cause, report.place)),
+            How::ReadsTooNarrowly => Some("a number beyond the 32 bits that it reads".to_owned()),
             _ => None,
         }
     }
 
     /// Of a reference that ended well, and that a sanitizer has a report on.
     pub(super) fn unsound(reference: &Solver, report: Report) -> Self {
+        Self::silent(reference, How::Unsound(report))
+    }
+
+    /// Of a reference that ended well, although it cannot have read its input.
+    pub(super) fn reads_too_narrowly(reference: &Solver) -> Self {
+        Self::silent(reference, How::ReadsTooNarrowly)
+    }
+
+    fn silent(reference: &Solver, how: How) -> Self {
         Self {
             role: Role::Reference,
             program: reference.name.clone(),
             limits: reference.limits,
-            how: How::Unsound(report),
+            how,
             message: Message(String::new()),
         }
     }
@@ -145,6 +157,12 @@ impl fmt::Display for RoleFailure {
             }
             How::OverOutput => write!(f, "exceeded its output limit of {}", show::bytes(limits.output_bytes)),
             How::Crashed(crash) => write!(f, "failed with {crash}"),
+            How::ReadsTooNarrowly => {
+                write!(
+                    f,
+                    "cannot be trusted on this input, since it reads only 32 bits of a number that has more"
+                )
+            }
             How::PrintedNothing => write!(f, "printed nothing"),
             How::Unsound(Report { place, message, .. }) => {
                 write!(f, "cannot be trusted on this input, since sanitizers report at {place}: {message}")

@@ -13,6 +13,7 @@ mod generator;
 mod hash_tables;
 mod interactor;
 mod lazy;
+mod narrow;
 mod score;
 pub(crate) mod story;
 mod test;

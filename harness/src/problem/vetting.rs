@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::{LazySolver, Problem, RoleFailure, TestKind};
+use super::{LazySolver, Problem, RoleFailure, TestKind, narrow};
 use crate::model::error::Result;
 use crate::run::{Mode, Report, Solver, Worker};
 
@@ -28,6 +28,11 @@ impl Problem {
         let Some((vetting, reference)) = self.vetting.as_ref().zip(self.fastest_reference()) else {
             return Ok(None);
         };
+        if narrow::exceeds_an_int(input)
+            && source_of(reference).is_some_and(|text| narrow::reads_only_ints(&text))
+        {
+            return Ok(Some(RoleFailure::reads_too_narrowly(reference)));
+        }
         let Some(sanitized) = vetting.build.get_if_it_builds()? else { return Ok(None) };
         let reports = reports_on(&sanitized, worker, input)?;
         if reports.is_empty() {
@@ -64,6 +69,10 @@ impl Problem {
         }
         Ok(places)
     }
+}
+
+fn source_of(solver: &Solver) -> Option<String> {
+    std::fs::read_to_string(&solver.as_program()?.source.as_ref()?.copy).ok()
 }
 
 fn reports_on(sanitized: &Solver, worker: &mut Worker, input: &[u8]) -> Result<Vec<Report>> {

@@ -50,6 +50,15 @@ impl Crash {
             Self::Signal(_) | Self::ExitCode(_) => false,
         }
     }
+
+    /// Whether the program went past the end of an array, as far as its runtime or the system has noticed.
+    pub(crate) fn is_overrun(&self) -> bool {
+        const NAMES: [&str; 3] = ["IndexError", "IndexOutOfBoundsException", "out_of_range"];
+        match self {
+            Self::Reported(name) => NAMES.iter().any(|known| name.ends_with(known)),
+            other => *other == Self::Signal(Signal::BAD_MEMORY_ACCESS),
+        }
+    }
 }
 
 impl Outcome {

@@ -20,6 +20,7 @@ struct Guides {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredGuide {
     pub(crate) by_answer: Vec<KeptInput>,
+    /// The format has it, and the search has no use for it. Nor has it for `cpu_micros`.
     pub(crate) slowest: Vec<KeptInput>,
 }
 

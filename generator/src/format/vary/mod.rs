@@ -65,6 +65,30 @@ pub(super) fn vary(
     clues: &Clues,
     n: u64,
 ) -> Option<ParsedInput> {
+    changed(format, input, size, clues, n, |subject, rng| rng.weighted(&CHANGES)(subject, rng))
+}
+
+pub(super) fn shift(
+    format: &Format,
+    input: &ParsedInput,
+    size: u32,
+    distance: i64,
+    n: u64,
+) -> Option<ParsedInput> {
+    changed(format, input, size, &Clues::default(), n, |subject, rng| {
+        values::shift_one(subject, rng, distance)
+    })
+}
+
+/// The first of a few draws of the change that can be mended into another valid input.
+fn changed(
+    format: &Format,
+    input: &ParsedInput,
+    size: u32,
+    clues: &Clues,
+    n: u64,
+    change: impl Fn(&Subject, &mut Rng) -> Option<Vec<Item>>,
+) -> Option<ParsedInput> {
     let mut places = vec![Vec::new(); format.fields.len()];
     for (index, item) in input.items.iter().enumerate() {
         if let Some((field, _)) = item.field()
@@ -75,7 +99,7 @@ pub(super) fn vary(
     }
     let subject = Subject { format, items: &input.items, size: size.into(), clues, places };
     let rng = &mut Rng::keyed([n, input.cells as u64, size.into()]);
-    let edits = (0..MAX_DRAWS).filter_map(|_| rng.weighted(&CHANGES)(&subject, rng));
+    let edits = (0..MAX_DRAWS).filter_map(|_| change(&subject, rng));
     let edits = edits.filter(|items| *items != input.items).take(MENDS.for_size(input.cells));
     edits
         .filter_map(|items| complete(format, &items))

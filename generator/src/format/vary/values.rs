@@ -19,13 +19,15 @@ enum Origin {
     Bound,
     Anywhere,
     Clue,
+    /// A multiple of a clue or of a power of ten, near the old value.
+    Round,
     Sum,
     Double,
     Half,
     Negation,
 }
 
-const FOR_NUMBERS: [(Origin, usize); 11] = [
+const FOR_NUMBERS: [(Origin, usize); 12] = [
     (Origin::Step, 5),
     (Origin::Leap, 2),
     (Origin::Neighbour, 3),
@@ -33,6 +35,7 @@ const FOR_NUMBERS: [(Origin, usize); 11] = [
     (Origin::Bound, 2),
     (Origin::Anywhere, 1),
     (Origin::Clue, 3),
+    (Origin::Round, 2),
     (Origin::Sum, 3),
     (Origin::Double, 1),
     (Origin::Half, 1),
@@ -70,6 +73,7 @@ pub(super) fn change_one(subject: &Subject, rng: &mut Rng) -> Option<Vec<Item>> 
         Origin::Bound => rng.pick(&[range.low, range.high]).into(),
         Origin::Anywhere => i128::from(range.low) + i128::from(rng.word()) % range.count(),
         Origin::Clue => i128::from(*rng.early(&subject.clues.numbers)?) + rng.pick(&OFFSETS),
+        Origin::Round => rounded(subject, rng, old)?,
         Origin::Sum => sum(subject, rng)? + rng.pick(&OFFSETS),
         Origin::Double => old * 2,
         Origin::Half => old / 2,
@@ -88,6 +92,28 @@ pub(super) fn change_one(subject: &Subject, rng: &mut Rng) -> Option<Vec<Item>> 
     }
     changed[offset] = new;
     Some(items)
+}
+
+/// Moves one number by exactly this distance, more often up than down.
+pub(super) fn shift_one(subject: &Subject, rng: &mut Rng, distance: i64) -> Option<Vec<Item>> {
+    let (index, _) = subject.pick(rng, |field| is_plain(field) && is_amount(field))?;
+    let (_, range) = subject.items[index].field()?;
+    let values = subject.items[index].values();
+    let offset = rng.below(values.len());
+    let new = i128::from(values[offset]) + rng.pick(&[1, 1, -1]) * i128::from(distance);
+    let new = i64::try_from(new).ok().filter(|new| (range.low..=range.high).contains(new))?;
+    let mut items = subject.items.to_vec();
+    items[index].values_mut()[offset] = new;
+    Some(items)
+}
+
+fn rounded(subject: &Subject, rng: &mut Rng, old: i128) -> Option<i128> {
+    let unit = if rng.one_in(2) {
+        i128::from(*rng.early(&subject.clues.numbers)?)
+    } else {
+        10_i128.pow(rng.between(1, old.unsigned_abs().max(10).ilog10() as usize) as u32)
+    };
+    Some((old.checked_div(unit)? + rng.pick(&[0, 1])) * unit)
 }
 
 /// In a list, a value beside this one. Else the number beside it on the line, or its field's in the next round.

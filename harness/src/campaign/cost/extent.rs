@@ -73,6 +73,10 @@ impl Extent {
         self.0
     }
 
+    pub(in crate::campaign) fn cells(&self) -> u64 {
+        self.0[CELLS]
+    }
+
     /// Becomes at least as large as the other in every way.
     pub(in crate::campaign) fn cover(&mut self, other: &Self) {
         self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own = other.max(*own));

@@ -11,6 +11,8 @@ const HEAD_START: Duration = Duration::from_secs(1);
 const DEAR_FACTOR: u32 = 4;
 /// and it has had this many times their time.
 const MOST_TIMES_THE_OTHERS: u32 = 2;
+/// Beside a description, a derived source adds little, and gets this share of the description's time.
+const DERIVED_PERCENT: u32 = 15;
 /// At this cost of a small case, a default run has fewer than two thousand.
 const SLOW_START: Duration = Duration::from_millis(30);
 
@@ -39,12 +41,16 @@ pub(in crate::campaign) enum Account {
     LostAnswers,
     /// Asking for one that is not expected, since the forecast may be wrong.
     UnlikelyAnswers,
+    /// The same, for an input with fewer values than any whose answer was lost.
+    SimplerAnswers,
     /// Sanitized runs of cases that are no large ones without an answer. Those are part of their lane.
     Sanitizers,
+    /// Showing a sample of an exact description's draws to the validators.
+    Validators,
 }
 
 impl Account {
-    const COUNT: usize = LANES + 6;
+    const COUNT: usize = LANES + 8;
 
     fn head_start(self) -> Duration {
         // A sanitized run of a small case needs no warming up, and a short search must stay quick.
@@ -65,6 +71,8 @@ impl Account {
             Self::LostAnswers => (7, 20),
             Self::UnlikelyAnswers => (8, 5),
             Self::Sanitizers => (9, 6),
+            Self::Validators => (10, 6),
+            Self::SimplerAnswers => (11, 15),
         }
     }
 }
@@ -82,6 +90,8 @@ pub(in crate::campaign) struct Shares(Mutex<Ledger>);
 struct Ledger {
     spent: [Duration; Account::COUNT],
     has_larger_cases: bool,
+    /// For each schedule, the description's that it stands beside, if it is derived and there is one.
+    leaders: Vec<Option<usize>>,
     /// By lane and schedule.
     schedules: [Vec<Usage>; LANES],
     /// By lane, schedule and family.
@@ -143,12 +153,22 @@ impl Ledger {
         self.has_larger_cases && is_slow_to_start && larger.time < small.time && larger.cases < small.cases
     }
 
+    fn has_outrun_its_leader(&self, schedule: usize, lane: Lane) -> bool {
+        let usages = &self.schedules[lane as usize];
+        // A description that gives no case in this lane holds nobody back.
+        let leader = self.leaders[schedule].map(|leader| usages[leader]).filter(|leader| leader.cases > 0);
+        leader.is_some_and(|leader| usages[schedule].time > leader.time * DERIVED_PERCENT / 100 + HEAD_START)
+    }
+
     fn admits(&mut self, Slot { schedule, family, lane }: Slot) -> bool {
         if lane == Lane::Small && self.is_short_of_larger_cases() {
             return false;
         }
         let account = Account::Cases(lane);
         if self.spent(account) > self.allowed(account) {
+            return false;
+        }
+        if self.has_outrun_its_leader(schedule, lane) {
             return false;
         }
         // Where time is left over, nobody need wait for another.
@@ -174,9 +194,15 @@ impl Shares {
         Self(Mutex::new(Ledger {
             spent: [Duration::ZERO; Account::COUNT],
             has_larger_cases: first_rounds.iter().flatten().any(Option::is_some),
+            leaders: vec![None; first_rounds.len()],
             schedules: std::array::from_fn(|_| vec![Usage::default(); first_rounds.len()]),
             families: std::array::from_fn(|_| families.clone()),
         }))
+    }
+
+    /// From now on, the derived schedule gets only a share of the described one's time.
+    pub(in crate::campaign) fn put_behind(&self, derived: usize, described: usize) {
+        self.ledger().leaders[derived] = Some(described);
     }
 
     fn ledger(&self) -> MutexGuard<'_, Ledger> {
@@ -247,6 +273,14 @@ mod tests {
         slots.push((0, 0, Lane::Full, 300));
         let had = play(&Shares::new(&[vec![Some(0)]]), &slots);
         assert!((29_000..31_000).contains(&had[30]), "{had:?}");
+    }
+
+    #[test]
+    fn a_derived_source_beside_a_description_gets_little_of_the_time() {
+        let shares = Shares::new(&[vec![None], vec![None]]);
+        shares.put_behind(1, 0);
+        let had = play(&shares, &[(0, 0, Lane::Small, 10), (1, 0, Lane::Small, 30)]);
+        assert!((8_000..9_000).contains(&had[1]), "{had:?}");
     }
 
     #[test]

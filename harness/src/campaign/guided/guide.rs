@@ -1,8 +1,7 @@
-//! The inputs that a guided search builds on: one for each kind of answer and amount of work, and the slowest few.
+//! The inputs that a guided search builds on: one for each kind of answer and amount of work.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use generator::CaseSeed;
 
@@ -14,9 +13,6 @@ use crate::store::{KeptInput, StoredGuide};
 pub(super) const MOST_BYTES: usize = 8 << 10;
 /// Together with `MOST_BYTES` this bounds a guide to a megabyte.
 const MOST_KINDS: usize = 120;
-const SLOWEST_KEPT: usize = 4;
-/// A shorter time is noise, and says nothing of the input.
-const LEAST_TELLING_TIME: Duration = Duration::from_millis(3);
 /// Answers up to this are each a kind of their own. Greater ones go by their magnitude.
 const EXACT_UP_TO: u64 = 4;
 /// Words that are no numbers fall into this many kinds, so that YES and NO part and free text does not flood.
@@ -25,18 +21,14 @@ const KINDS_OF_WORD: u64 = 7;
 /// What a guide learns from one case.
 #[derive(Clone, Copy)]
 pub(in crate::campaign) struct Guidance {
-    pub(super) answer: Option<Answer>,
-    pub(super) cpu: Duration,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Answer {
     /// Of the answer, the input's length and the work.
     kind: u64,
     /// The steps that it takes where those can be counted, and else the input's bytes.
     pub(super) work: u64,
     /// Of the whole answer.
     pub(super) hash: u64,
+    /// The answer's first word, if that is a number. It is not stored.
+    pub(super) number: Option<i64>,
 }
 
 /// A seed stands for its input, so that a case need not carry that to the coordinator.
@@ -57,8 +49,6 @@ pub(super) struct Entry {
 #[derive(Clone, Default)]
 pub(in crate::campaign) struct Guide {
     by_kind: BTreeMap<u64, Entry>,
-    /// The slowest first.
-    slowest: Vec<Entry>,
 }
 
 fn hash_of(text: &[u8]) -> u64 {
@@ -70,8 +60,12 @@ fn magnitude(number: u64) -> u64 {
     number.max(1).ilog(4).into()
 }
 
+fn number_in(word: &[u8]) -> Option<i64> {
+    std::str::from_utf8(word).ok()?.parse().ok()
+}
+
 fn kind_of_word(word: &[u8]) -> u64 {
-    let Some(number) = std::str::from_utf8(word).ok().and_then(|word| word.parse::<i64>().ok()) else {
+    let Some(number) = number_in(word) else {
         return mix(0, hash_of(word) % KINDS_OF_WORD);
     };
     let size = number.unsigned_abs();
@@ -80,21 +74,20 @@ fn kind_of_word(word: &[u8]) -> u64 {
 }
 
 impl Guidance {
-    /// Nothing, for an input that is too long to keep.
+    /// Nothing, for an input or an answer that is too long to keep.
     pub(in crate::campaign) fn of(
         input: &[u8],
-        answer: Option<&[u8]>,
+        answer: &[u8],
         work: impl Fn() -> Option<u64>,
-        cpu: Duration,
     ) -> Option<Self> {
-        let answer_of = |text: &[u8]| {
-            let lengths = mix(magnitude(input.len() as u64), magnitude(words(text).count() as u64));
-            let work = work().unwrap_or(input.len() as u64);
-            let kind = mix(mix(lengths, magnitude(work)), words(text).next().map_or(0, kind_of_word));
-            Answer { kind, work, hash: hash_of(text) }
-        };
-        let answer = || answer.filter(|text| text.len() <= MOST_BYTES).map(answer_of);
-        (input.len() <= MOST_BYTES).then(|| Self { answer: answer(), cpu })
+        if input.len().max(answer.len()) > MOST_BYTES {
+            return None;
+        }
+        let lengths = mix(magnitude(input.len() as u64), magnitude(words(answer).count() as u64));
+        let work = work().unwrap_or(input.len() as u64);
+        let first = words(answer).next();
+        let kind = mix(mix(lengths, magnitude(work)), first.map_or(0, kind_of_word));
+        Some(Self { kind, work, hash: hash_of(answer), number: first.and_then(number_in) })
     }
 }
 
@@ -102,12 +95,7 @@ impl Guide {
     /// `input` is called only if the case is kept.
     pub(in crate::campaign) fn offer(&mut self, guidance: Guidance, input: impl Fn() -> Kept) {
         let entry = |hits| Entry { input: input(), guidance, hits };
-        let place = self.slowest.partition_point(|slow| slow.guidance.cpu >= guidance.cpu);
-        if guidance.cpu >= LEAST_TELLING_TIME && place < SLOWEST_KEPT {
-            self.slowest.insert(place, entry(1));
-            self.slowest.truncate(SLOWEST_KEPT);
-        }
-        let Some(Answer { kind, .. }) = guidance.answer else { return };
+        let kind = guidance.kind;
         let Some(known) = self.by_kind.get_mut(&kind) else {
             self.make_room();
             self.by_kind.insert(kind, entry(1));
@@ -129,12 +117,8 @@ impl Guide {
         }
     }
 
-    pub(super) fn with_answer(&self, ticket: u64) -> Option<&Entry> {
+    pub(super) fn entry(&self, ticket: u64) -> Option<&Entry> {
         self.by_kind.values().nth(ticket.checked_rem(self.by_kind.len() as u64)? as usize)
-    }
-
-    pub(super) fn slow(&self, ticket: u64) -> Option<&Entry> {
-        self.slowest.get(ticket.checked_rem(self.slowest.len() as u64)? as usize)
     }
 
     pub(in crate::campaign) fn stored(&self) -> StoredGuide {
@@ -145,14 +129,11 @@ impl Guide {
             } else {
                 None
             },
-            answer: guidance.answer.map(|answer| [answer.kind, answer.hash, answer.work]),
-            cpu_micros: guidance.cpu.as_micros() as u64,
+            answer: Some([guidance.kind, guidance.hash, guidance.work]),
+            cpu_micros: 0,
             hits: *hits,
         };
-        StoredGuide {
-            by_answer: self.by_kind.values().map(stored).collect(),
-            slowest: self.slowest.iter().map(stored).collect(),
-        }
+        StoredGuide { by_answer: self.by_kind.values().map(stored).collect(), slowest: Vec::new() }
     }
 
     /// What makes no sense is left out, since the search can do without any of it.
@@ -162,25 +143,21 @@ impl Guide {
                 Some(seed) => Kept::Seed(seed.parse().ok()?),
                 None => Kept::Text(kept.text?.as_bytes().into()),
             };
-            let answer = kept.answer.map(|[kind, hash, work]| Answer { kind, hash, work });
-            let guidance = Guidance { answer, cpu: Duration::from_micros(kept.cpu_micros) };
+            let [kind, hash, work] = kept.answer?;
+            let guidance = Guidance { kind, hash, work, number: None };
             Some(Entry { input, guidance, hits: kept.hits.clamp(1, u64::MAX / 2) })
         };
         let by_kind = stored.by_answer.into_iter().filter_map(entry).take(MOST_KINDS);
-        Self {
-            by_kind: by_kind.filter_map(|entry| Some((entry.guidance.answer?.kind, entry))).collect(),
-            slowest: stored.slowest.into_iter().filter_map(entry).take(SLOWEST_KEPT).collect(),
-        }
+        Self { by_kind: by_kind.map(|entry| (entry.guidance.kind, entry)).collect() }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{Duration, Guidance, Guide, Kept, MOST_KINDS};
+    use super::{Guidance, Guide, Kept, MOST_KINDS};
 
     fn offer(guide: &mut Guide, input: &str, answer: &str) {
-        let guidance =
-            Guidance::of(input.as_bytes(), Some(answer.as_bytes()), || None, Duration::ZERO).unwrap();
+        let guidance = Guidance::of(input.as_bytes(), answer.as_bytes(), || None).unwrap();
         guide.offer(guidance, || Kept::Text(input.as_bytes().into()));
     }
 

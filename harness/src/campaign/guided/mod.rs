@@ -1,4 +1,4 @@
-//! The search learns: it keeps the inputs that gave a new kind of answer or took long, and changes them.
+//! The search learns: it keeps the inputs that gave a new kind of answer or amount of work, and changes them.
 //!
 //! Guided cases are extra. They come in batches, at fixed places among the generated ones.
 
@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub(super) use guide::{Guidance, Guide, Kept};
-use probe::{Clock, Probed, Prober};
+use probe::{Probed, Prober};
 
 use super::Campaign;
 use super::progress::{Search, TICK};
@@ -24,24 +24,25 @@ use crate::run::{Call, Step, Worker};
 const LEAST_STRETCH: u64 = 400;
 const MOST_STRETCH: u64 = 1 << 16;
 const STRETCH_DIVISOR: u64 = 4;
-/// A batch has a probe for this many cases of its stretch. A probe is about ten cases.
-const CASES_PER_PROBE: u64 = 6;
-/// Batches are cut short at this share of the time, so that generated cases keep most of it.
-const TIME_DIVISOR: u32 = 4;
+/// A batch has a probe for this many of its stretch's cases that the guide was offered. A probe is about seven cases.
+const CASES_PER_PROBE: u64 = 14;
+/// Counts bound a batch, so that the clock has no say in what is learnt. Only where guided cases are far dearer than
+/// generated ones is it cut short, at this share of the time.
+const MOST_PERCENT_OF_TIME: u32 = 45;
 
 /// When the next batch is due.
 pub(super) struct Batches {
-    /// Both among this shard's own cases.
-    last_place: u64,
+    /// Among this shard's own cases.
     next_place: u64,
+    /// How many cases the guides have been offered since the last batch.
+    pub(super) offered: u64,
     /// What batches have taken since this process began.
     time: Duration,
-    clock: Arc<Clock>,
 }
 
 impl Batches {
     pub(super) fn after(position: u64) -> Self {
-        let mut batches = Self { last_place: 0, next_place: 0, time: Duration::ZERO, clock: Arc::default() };
+        let mut batches = Self { next_place: 0, offered: 0, time: Duration::ZERO };
         while batches.next_place <= position {
             batches.advance();
         }
@@ -49,7 +50,6 @@ impl Batches {
     }
 
     fn advance(&mut self) {
-        self.last_place = self.next_place;
         self.next_place += (self.next_place / STRETCH_DIVISOR).clamp(LEAST_STRETCH, MOST_STRETCH);
     }
 
@@ -71,10 +71,11 @@ impl Campaign<'_> {
         let Some(batches) = search.batches.as_mut().filter(|batches| batches.next_place <= position) else {
             return Ok(());
         };
-        let probes = (batches.next_place - batches.last_place) / CASES_PER_PROBE;
+        let probes = std::mem::take(&mut batches.offered) / CASES_PER_PROBE;
         batches.advance();
         let schedules = &search.work.schedules;
-        let varied: Vec<usize> = (0..schedules.len()).filter(|&place| schedules[place].can_vary()).collect();
+        let varied: Vec<usize> =
+            (0..schedules.len()).filter(|&place| schedules[place].is_described()).collect();
         let mut first = 0;
         while first < probes && search.goes_on(&self.recorder.state) {
             match self.probe_until_failure(search, &varied, first..probes)? {
@@ -102,7 +103,7 @@ impl Campaign<'_> {
         let state = &mut self.recorder.state;
         let targets: Vec<usize> =
             schedules.iter().map(|&place| search.work.schedules[place].target).collect();
-        let Some(Batches { time: earlier, clock, .. }) = &search.batches else { return Ok(Stop::End) };
+        let Some(Batches { time: earlier, .. }) = &search.batches else { return Ok(Stop::End) };
         let earlier = *earlier;
         let mut probers = Vec::new();
         for (&schedule, &target) in schedules.iter().zip(&targets) {
@@ -112,7 +113,6 @@ impl Campaign<'_> {
                 guide: state.guide_of(target).clone(),
                 groups: state.groups.clone(),
                 clues: Arc::clone(&self.targets[target].clues),
-                clock: Arc::clone(clock),
             });
         }
         let batch_key = mix(search.plan.seed.value(), search.next_number(state));
@@ -147,7 +147,7 @@ impl Campaign<'_> {
                 search.tick(&mut self.recorder)?;
             }
             if !search.has_time(&self.recorder.state)
-                || earlier + start.elapsed() > search.searched / TIME_DIVISOR
+                || earlier + start.elapsed() > search.searched * MOST_PERCENT_OF_TIME / 100
             {
                 stream.close();
             }
@@ -168,7 +168,7 @@ impl Campaign<'_> {
         for suspect in suspects {
             let corpus = self.targets[suspect.entrant.target].corpus.clone();
             let origin = Origin::Guided { file: corpus.place_of_guided(&suspect.input), technique };
-            let confirmed = self.confirm_suspect(suspect, &origin);
+            let confirmed = self.confirm_undisputed(search, suspect, &origin);
             // A warning of an unconfirmed failure names the file too.
             corpus.keep_guided(&suspect.input)?;
             if let Some(confirmed) = confirmed? {

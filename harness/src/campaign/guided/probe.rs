@@ -1,8 +1,6 @@
 //! A worker's part of the guided search: a short chain of changes that starts from one kept input.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
 
 use generator::{Clues, Inputs};
 
@@ -19,13 +17,17 @@ use crate::run::Worker;
 const STEPS: u64 = 6;
 /// Enough to halve two values of 64 bits down to neighbours.
 const MOST_HALVINGS: usize = 128;
-/// One probe in this many climbs towards more cost, and one follows a change of the answer to its edge.
-const COST_ONE_IN: u64 = 8;
+/// One probe in this many follows a change of the answer to its edge.
 const FLIP_ONE_IN: u64 = 3;
+/// One step in this many aims the answer at a number in the solution's source.
+const AIM_ONE_IN: u64 = 8;
+/// Where high answers are favoured, two probes in three start from the richest of this many cheap inputs.
+const CONTENDERS: u64 = 24;
+const UNCONTESTED_ONE_IN: u64 = 3;
 /// Each third answer on the way ends the halving with this chance, so a few steps are crossed and a slope is not.
 const SMOOTH_ONE_IN: u64 = 5;
-/// This many steps take a program about as long as it takes to start.
-const CHEAP_WORK: u64 = 100_000;
+/// This many steps add little to the time that a program takes to start.
+const CHEAP_WORK: u64 = 60_000;
 
 /// What all the probes of one schedule in one batch share.
 pub(super) struct Prober {
@@ -34,26 +36,11 @@ pub(super) struct Prober {
     pub(super) guide: Guide,
     pub(super) groups: Groups,
     pub(super) clues: Arc<Clues>,
-    pub(super) clock: Arc<Clock>,
-}
-
-/// The microseconds that a run's probes have taken.
-#[derive(Default)]
-pub(super) struct Clock {
-    climbing: AtomicU64,
-    wandering: AtomicU64,
-}
-
-impl Clock {
-    /// Climbing seeks out slow inputs, and would otherwise take all the time.
-    fn allows_climbing(&self) -> bool {
-        2 * self.climbing.load(Relaxed) <= self.wandering.load(Relaxed)
-    }
 }
 
 /// A dear input starts that many fewer probes, so that each input gets about the same time.
 fn is_worth_its_work(entry: &Entry, ticket: u64) -> bool {
-    entry.guidance.answer.is_some_and(|answer| ticket % answer.work.max(1) < CHEAP_WORK)
+    ticket % entry.guidance.work.max(1) < CHEAP_WORK
 }
 
 #[derive(Default)]
@@ -73,8 +60,14 @@ struct Point {
 }
 
 impl Point {
-    fn answer(&self) -> Option<u64> {
-        self.guidance.answer.map(|answer| answer.hash)
+    fn answer(&self) -> u64 {
+        self.guidance.hash
+    }
+
+    /// A fault that needs a coincidence is likeliest where a short input takes much work and has a high answer.
+    fn richness(&self) -> u64 {
+        let answer = self.guidance.number.unwrap_or_default().unsigned_abs();
+        (self.guidance.work / self.input.len().max(1) as u64).saturating_mul(answer)
     }
 }
 
@@ -89,30 +82,26 @@ struct Probe<'a> {
 impl Prober {
     /// `key` fixes every choice of the probe.
     pub(super) fn run(&self, worker: &mut Worker, key: u64) -> Result<Probed> {
-        let target = self.work.schedules[self.schedule].target;
-        let Some(inputs) = self.work.targets[target].problem.generating_description() else {
-            return Ok(Probed::default());
-        };
-        let mut probe = Probe { prober: self, inputs, worker, key, probed: Probed::default() };
-        let start = |entry: Option<&Entry>| {
-            let Entry { input, guidance, .. } = entry?;
-            let input = match input {
+        let problem = &self.work.targets[self.work.schedules[self.schedule].target].problem;
+        let Some(inputs) = problem.generating_description() else { return Ok(Probed::default()) };
+        let entry = |place: u64| self.guide.entry(mix(mix(key, 1), place));
+        let point = |entry: &Entry| {
+            let input = match &entry.input {
                 Kept::Seed(seed) => inputs.generate(seed).ok()?.into(),
                 Kept::Text(text) => Arc::clone(text),
             };
-            Some(Point { input, guidance: *guidance })
+            Some(Point { input, guidance: entry.guidance })
         };
-        let ticket = mix(key, 1);
-        let began = Instant::now();
-        if key.is_multiple_of(COST_ONE_IN) {
-            let slow = self.guide.slow(ticket).filter(|_| self.clock.allows_climbing());
-            start(slow).map_or(Ok(()), |start| probe.climb(start))?;
-            self.clock.climbing.fetch_add(began.elapsed().as_micros() as u64, Relaxed);
+        let is_contested =
+            problem.abilities.score.is_some() && !mix(key, 0).is_multiple_of(UNCONTESTED_ONE_IN);
+        let start = if is_contested {
+            let cheap = (0..CONTENDERS).filter_map(entry).filter(|entry| entry.guidance.work <= CHEAP_WORK);
+            cheap.filter_map(point).max_by_key(Point::richness)
         } else {
-            let entry = self.guide.with_answer(ticket).filter(|entry| is_worth_its_work(entry, mix(key, 0)));
-            start(entry).map_or(Ok(()), |start| probe.wander(start))?;
-            self.clock.wandering.fetch_add(began.elapsed().as_micros() as u64, Relaxed);
-        }
+            entry(0).filter(|entry| is_worth_its_work(entry, key)).and_then(point)
+        };
+        let mut probe = Probe { prober: self, inputs, worker, key, probed: Probed::default() };
+        start.map_or(Ok(()), |start| probe.wander(start))?;
         Ok(probe.probed)
     }
 }
@@ -121,14 +110,10 @@ impl Probe<'_> {
     /// Nothing, if the input is of no use or does not pass.
     fn judge(&mut self, input: Option<Vec<u8>>, technique: Technique) -> Result<Option<Point>> {
         let Prober { work, schedule, groups, .. } = self.prober;
-        let problem = &work.targets[work.schedules[*schedule].target].problem;
         let Some(input) = input.filter(|input| input.len() <= MOST_BYTES && self.probed.failed.is_none())
         else {
             return Ok(None);
         };
-        if !problem.validators.is_empty() && !problem.accepts(self.worker, &input)? {
-            return Ok(None);
-        }
         let input: Arc<[u8]> = input.into();
         self.worker.begin_input(&input);
         let case = work.run_guided(self.worker, *schedule, &input, groups)?;
@@ -137,24 +122,30 @@ impl Probe<'_> {
             self.probed.failed = Some((technique, case.suspects));
         }
         let point = case.guidance.map(|guidance| Point { input, guidance });
-        if let Some(Point { input, mut guidance }) = point.clone() {
-            // The clock has led here, and must not steer the search for answers.
-            guidance.answer = guidance.answer.filter(|_| technique != Technique::Cost);
-            self.probed.passed.push((input, guidance));
-        }
+        self.probed.passed.extend(point.clone().map(|point| (point.input, point.guidance)));
         Ok(point)
     }
 
-    fn step(&mut self, from: &Point, step: u64, technique: Technique) -> Result<Option<Point>> {
-        let size = self.prober.work.schedules[self.prober.schedule].greatest_size();
-        let varied = self.inputs.vary(&from.input, size, &self.prober.clues, mix(self.key, 2 + step));
-        self.judge(varied, technique)
+    fn greatest_size(&self) -> u32 {
+        self.prober.work.schedules[self.prober.schedule].greatest_size()
+    }
+
+    /// An answer often moves one for one with some value. This tries to bring it to a modulus or a sentinel.
+    fn aimed(&self, from: &Point, key: u64) -> Option<Vec<u8>> {
+        let numbers = &self.prober.clues.numbers;
+        let goal = numbers.get(key.checked_rem(numbers.len() as u64)? as usize)?;
+        let distance = goal.checked_sub(from.guidance.number?)?;
+        self.inputs.shift(&from.input, self.greatest_size(), distance, key)
     }
 
     fn wander(&mut self, mut point: Point) -> Result<()> {
         let mut may_halve = self.key.is_multiple_of(FLIP_ONE_IN);
         for step in 0..STEPS {
-            let Some(next) = self.step(&point, step, Technique::Answers)? else { continue };
+            let key = mix(self.key, 2 + step);
+            let aimed = if key.is_multiple_of(AIM_ONE_IN) { self.aimed(&point, mix(key, 0)) } else { None };
+            let changed = aimed
+                .or_else(|| self.inputs.vary(&point.input, self.greatest_size(), &self.prober.clues, key));
+            let Some(next) = self.judge(changed, Technique::Answers)? else { continue };
             if may_halve && next.answer() != point.answer() {
                 may_halve = false;
                 self.halve(point, next.clone())?;
@@ -180,15 +171,6 @@ impl Probe<'_> {
     }
 
     fn is_smooth(&self, middle: &Point, far: &Point) -> bool {
-        middle.answer() != far.answer()
-            && mix(self.key, middle.answer().unwrap_or_default()).is_multiple_of(SMOOTH_ONE_IN)
-    }
-
-    fn climb(&mut self, mut point: Point) -> Result<()> {
-        for step in 0..STEPS {
-            let next = self.step(&point, step, Technique::Cost)?;
-            point = next.filter(|next| next.guidance.cpu > point.guidance.cpu).unwrap_or(point);
-        }
-        Ok(())
+        middle.answer() != far.answer() && mix(self.key, middle.answer()).is_multiple_of(SMOOTH_ONE_IN)
     }
 }

@@ -48,6 +48,27 @@ fn a_reference_that_answers_nothing_is_broken() {
 }
 
 #[test]
+fn a_continued_run_neither_waits_the_whole_limit_nor_takes_two_slow_cases_for_a_broken_reference() {
+    let mut reach = having_answered(&[]);
+    reach.note_earlier_answers();
+    let own = OwnCost { making: MILLISECOND, solving: MILLISECOND };
+    let asking = reach.request(&Extent::of_text("5000"), 0, own, &Shares::new(&[])).asking;
+    assert!(matches!(asking, Asking::Within(time) if time < Duration::from_secs(3)));
+    assert!(["5000", "6000"].iter().all(|input| reach.weigh(setback(input, &times_out())).is_none()));
+}
+
+#[test]
+fn a_large_value_is_still_tried_among_fewer_values_than_any_slow_input_had() {
+    let mut reach = having_answered(&["2 5\n1 2"]);
+    let shares = Shares::new(&[]);
+    shares.charge(Account::UnlikelyAnswers, Duration::from_secs(5));
+    reach.note_cost(&setback("2 900\n1 2", &times_out()), 0, Duration::from_secs(2));
+    let own = OwnCost { making: MILLISECOND, solving: MILLISECOND };
+    let is_asked = |input| reach.request(&Extent::of_text(input), 0, own, &shares).asking != Asking::Never;
+    assert_eq!([is_asked("1 100000\n1"), is_asked("2 100000\n1 2")], [true, false]);
+}
+
+#[test]
 fn a_reference_is_asked_below_where_it_gave_out_and_seldom_above() {
     let mut reach = having_answered(&["5", "900"]);
     let shares = Shares::new(&[]);

@@ -241,8 +241,12 @@ impl Schedule {
     }
 
     /// Whether its cases are a description's, which can change them and keep them valid.
-    pub(super) fn can_vary(&self) -> bool {
+    pub(super) fn is_described(&self) -> bool {
         self.source == Source::Description
+    }
+
+    pub(super) fn least_size(&self) -> u32 {
+        self.sizing.min
     }
 
     pub(super) fn greatest_size(&self) -> u32 {
@@ -304,6 +308,7 @@ impl Schedule {
         Turn { family: self.family_for(tier, turn), lane, tier, listed: None, number }
     }
 
+    /// A description's input is yet to be shown to the validators.
     pub(super) fn generate(&self, problem: &Problem, worker: &mut Worker, turn: Turn) -> Result<Generated> {
         let Turn { family, tier, listed, number, .. } = turn;
         if let Some((listing, place)) = self.listing.zip(listed) {
@@ -365,7 +370,11 @@ impl Schedule {
         let seed = CaseSeed { family: self.families[family].name.clone(), size, n };
         let seed = self.hash_tables.aim(problem, worker, seed);
         worker.begin_case(&problem.name, &seed);
-        let input = problem.generate(worker, &seed, Mode::Warm).map_err(|error| error.on_seed(&seed))?;
+        let input = match self.source {
+            Source::Description => problem.draw(&seed),
+            Source::Generators | Source::Derived => problem.generate(worker, &seed, Mode::Warm),
+        };
+        let input = input.map_err(|error| error.on_seed(&seed))?;
         Ok(Generated { seed, input })
     }
 }

@@ -19,7 +19,7 @@ impl Rotation {
     pub(in crate::campaign) fn of(schedules: &[Schedule]) -> Self {
         let has_derived = schedules.iter().any(Schedule::is_derived);
         let seats_of = |(schedule, own): (usize, &Schedule)| {
-            let seats = if has_derived && own.can_vary() { TURNS_OF_A_DESCRIPTION } else { 1 };
+            let seats = if has_derived && own.is_described() { TURNS_OF_A_DESCRIPTION } else { 1 };
             (0..seats).map(move |earlier| Seat { schedule, seats, earlier })
         };
         Self(schedules.iter().enumerate().flat_map(seats_of).collect())

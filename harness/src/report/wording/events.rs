@@ -150,6 +150,10 @@ pub(in crate::report) fn warning(warning: &Warning) -> String {
         Warning::HarmlessReport { place, message } => {
             format!("sanitizers report at {place}, on an input that is answered rightly all the same: {message}")
         }
+        Warning::MayOverflow { solution, seed } => format!(
+            "{solution} prints a large negative number on {seed}, and no compared answer had one. That may be an \
+             overflow, but the reference is too slow to tell"
+        ),
         Warning::Disputed(dispute) => dispute.to_string(),
     }
 }
