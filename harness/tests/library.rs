@@ -102,3 +102,15 @@ fn each_fault_is_found_and_shrunk_to_its_size() {
         results.iter().filter(|(_, most, cells)| cells.is_none_or(|cells| cells > *most)).collect();
     assert!(short.is_empty(), "(fault, target, cells): {short:?}");
 }
+
+#[cfg(feature = "full-tests")]
+#[test]
+fn a_search_that_learns_finds_the_faults_that_need_a_coincidence() {
+    let corpus = tempfile::tempdir().unwrap();
+    let fuzz = |problem| Fuzz::new(problem).seed(1).time(Duration::from_secs(300)).corpus(corpus.path());
+    let found = [
+        fuzz("swans").run(|input| swans::solve(input, swans::Fault::FullWordStaysFrozen)),
+        fuzz("garden").run(|input| garden::solve(input, garden::Fault::EachByteLosesOne)),
+    ];
+    assert_eq!(found.map(|found| found.unwrap().map(|found| found.verdict)), [Some(Verdict::WrongAnswer); 2]);
+}

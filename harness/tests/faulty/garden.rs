@@ -17,6 +17,9 @@ pub enum Fault {
     FourGreens,
     /// Has room for 4,096 placements.
     PlacementsIn12Bits,
+    /// Loses every 256th placement. It takes more cases than the others get, and guided ones.
+    #[allow(dead_code, reason = "only a full test hunts it")]
+    EachByteLosesOne,
     /// Stops after N+M seconds.
     SecondsUpToSides,
     /// Keeps the second in a signed byte.
@@ -105,11 +108,12 @@ impl Garden {
     fn best(&mut self, site: usize, left: [usize; 2], sown: &mut Vec<(usize, u8)>) -> u32 {
         if left == [0, 0] {
             self.placements += 1;
-            return if self.fault == Fault::PlacementsIn12Bits && self.placements > 4096 {
-                0
-            } else {
-                self.flowers(sown)
+            let is_lost = match self.fault {
+                Fault::PlacementsIn12Bits => self.placements > 4096,
+                Fault::EachByteLosesOne => self.placements.is_multiple_of(256),
+                _ => false,
             };
+            return if is_lost { 0 } else { self.flowers(sown) };
         }
         if self.sites.len() - site < left[0] + left[1] {
             return 0;

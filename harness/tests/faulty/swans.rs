@@ -11,6 +11,9 @@ pub enum Fault {
     MeltsInPlace,
     /// The melt never reaches the last column.
     LastColumnStaysFrozen,
+    /// The same, but only where a row fills its last word of 64 bits. It takes guided cases.
+    #[allow(dead_code, reason = "only a full test hunts it")]
+    FullWordStaysFrozen,
     /// Never takes a step away from the other swan.
     OnlyTowardsGoal,
     /// Looks no further than 8 cells outside the box around the swans.
@@ -61,7 +64,8 @@ impl Lake {
         let mut queue: VecDeque<usize> = (0..days.len()).filter(|&at| days[at] == 0).collect();
         while let Some(at) = queue.pop_front() {
             for to in self.sides(at) {
-                let frozen = self.fault == Fault::LastColumnStaysFrozen
+                let frozen = (self.fault == Fault::LastColumnStaysFrozen
+                    || self.fault == Fault::FullWordStaysFrozen && self.cols.is_multiple_of(64))
                     && to % self.cols == self.cols - 1
                     && self.cols > 1;
                 if days[to] == 9999 && !frozen {

@@ -1,8 +1,6 @@
 //! Warm runners give each case a fresh start, and never change a verdict.
 
-mod common;
-
-use common::{Ran, Sandbox, fixture_text, have};
+use crate::common::{Ran, Sandbox, fixture_text, have};
 
 /// Enough to pass the first three cases that are run again in a new process: the 1st, 8th and 64th.
 const CASES: usize = 80;

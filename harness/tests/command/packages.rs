@@ -2,11 +2,9 @@
 //!
 //! Each holds the same problem: print the sum of two numbers from 0 to 50.
 
-mod common;
-
 use std::os::unix::fs::symlink;
 
-use common::{Sandbox, have};
+use crate::common::{Sandbox, have};
 
 /// Stands in for the real header, which takes seconds to compile.
 const TESTLIB: &str = r#"#include <stdio.h>

@@ -1,8 +1,6 @@
 //! The machine, its variables and our own settings are not a solution's fault.
 
-mod common;
-
-use common::{Sandbox, have};
+use crate::common::{Sandbox, have};
 
 const ECHO_C: &str = "#include <stdio.h>\nint main() { int x; scanf(\"%d\", &x); printf(\"%d\\n\", x); }\n";
 

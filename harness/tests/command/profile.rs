@@ -1,9 +1,8 @@
 //! `profile`. Nothing here asserts a time, but for one growth that is beyond doubt.
 
-mod common;
-
-use common::{Ran, Sandbox, fixture, have, signal, wait_until};
 use serde_json::Value;
+
+use crate::common::{Ran, Sandbox, fixture, have, signal, wait_until};
 
 fn names(list: &Value, key: &str) -> Vec<String> {
     list.as_array().unwrap().iter().map(|item| item[key].as_str().unwrap().to_owned()).collect()

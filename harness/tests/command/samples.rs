@@ -1,9 +1,8 @@
 //! Tests that exist: a folder's samples, those under `--tests`, and the new cases that come from changing them.
 
-mod common;
-
-use common::{Sandbox, have};
 use serde_json::json;
+
+use crate::common::{Sandbox, have};
 
 const RIGHT: &str = "input()\nprint(max(map(int, input().split())))";
 /// Wrong where all are negative.

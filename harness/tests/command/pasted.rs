@@ -1,8 +1,6 @@
 //! Inputs as people paste them.
 
-mod common;
-
-use common::{Dice, Sandbox};
+use crate::common::{Dice, Sandbox};
 
 const SAMPLES: [(&str, &str, &str); 2] =
     [("swans", "3 5\nL...X\nXXXXX\nXXXXL\n", "1\n"), ("garden", "2 4 1 1\n2 1 2 1\n1 1 1 0\n", "2\n")];

@@ -1,10 +1,8 @@
 //! Kattis packages, legacy and current, through the real binary.
 
-mod common;
-
 use std::os::unix::process::ExitStatusExt;
 
-use common::{Sandbox, have, signal, wait_until};
+use crate::common::{Sandbox, have, signal, wait_until};
 
 const DOUBLE: &str = "#!/usr/bin/env python3\nprint('Twice', 2 * int(input()))\n";
 const VALIDATOR: &str =

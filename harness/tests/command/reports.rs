@@ -1,9 +1,8 @@
 //! What a report says is true: how the run stands, whether its journal is sound, and the commands that it prints.
 
-mod common;
-
-use common::{Dice, Ran, Sandbox, fixture, have};
 use serde_json::{Value, json};
+
+use crate::common::{Dice, Ran, Sandbox, fixture, have};
 
 /// Wrong on most lakes, and crashing on some.
 const FAULTY: &str =
@@ -209,7 +208,8 @@ fn a_finding_that_is_not_shrunk_yet_offers_to_shrink_it() {
         "[ -n \"$HARNESS\" ] && grep -q 'finding-' run/journal.json && kill -s KILL $HARNESS; echo 99";
     sandbox.write("a.sh", kills);
     let flags = "--family noise --seed 1 --jobs 1 --run run";
-    let fuzz = format!("export HARNESS=$$; exec '{}' fuzz swans --cmd 'sh a.sh' {flags}", common::BANRYE);
+    let fuzz =
+        format!("export HARNESS=$$; exec '{}' fuzz swans --cmd 'sh a.sh' {flags}", crate::common::BANRYE);
     sandbox.shell(&fuzz).exits(-1);
     sandbox.shell("mv run moved").exits(0);
     let report = sandbox.run("report moved").exits(0).never_says("retest").never_says("before shrinking");

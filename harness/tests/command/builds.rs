@@ -1,8 +1,6 @@
 //! What a build depends on, what it can find, and a cache that cannot be trusted.
 
-mod common;
-
-use common::{Ran, Sandbox, have};
+use crate::common::{Ran, Sandbox, have};
 
 /// A problem whose answer is always 0.
 fn problem() -> Sandbox {

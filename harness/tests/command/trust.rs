@@ -1,9 +1,8 @@
 //! Samples and validators check a folder's own parts, and what they leave out is counted.
 
-mod common;
-
-use common::{Sandbox, have};
 use serde_json::json;
+
+use crate::common::{Sandbox, have};
 
 const RIGHT: &str = "print(sum(map(int, input().split())))\n";
 const DESCRIPTION: &str = "a b: 0..50\n";
@@ -55,6 +54,24 @@ fn a_validator_filters_a_looser_description_and_its_refusals_are_counted() {
     assert!(refused > 20 && count("cases") > 20);
     assert_eq!(refused + count("cases"), 200);
     ran.says(&format!("skipped {refused} seeds whose input the validator refused"));
+}
+
+#[test]
+fn a_validator_that_is_only_sampled_still_sees_each_draw_that_goes_wrong() {
+    if !have(&["python3"]) {
+        return;
+    }
+    // It is slow, and refuses only one value, which comes long after its time is used up.
+    let validator = "import time\nn = int(input())\ntime.sleep(0.05)\nassert n != 90\n";
+    let fails_on_it = "n = int(input())\nassert n != 90\nprint(n)\n";
+    let right = "print(input())\n";
+    for (reference, solution) in [(right, fails_on_it), (fails_on_it, right)] {
+        let sandbox = Sandbox::new();
+        sandbox.write("input.fmt", "n: 1..100\n").write("validator.py", validator);
+        sandbox.write("brute.py", reference).write("sol.py", solution);
+        let summary = sandbox.run("fuzz . --family tiny --cases 100 --for 5m --json").exits(0).json();
+        assert_eq!((summary["cases"].as_u64(), summary["refused"].as_u64()), (Some(99), Some(1)));
+    }
 }
 
 #[test]

@@ -1,8 +1,6 @@
 //! What the machine cannot give is an error that names the limit, and never a verdict.
 
-mod common;
-
-use common::{BANRYE, Ran, Sandbox, have};
+use crate::common::{BANRYE, Ran, Sandbox, have};
 
 /// Fuzzes a program that should echo a number, after the shell has run `limits`.
 fn echo_under(limits: &str, name: &str, text: &str, flags: &str) -> Ran {

@@ -1,10 +1,8 @@
 //! The HTML pages in headless Chromium, after their script has run.
-#![cfg(feature = "full-tests")]
 
-mod common;
-
-use common::{Ran, Sandbox, have};
 use serde_json::{Value, json};
+
+use crate::common::{Ran, Sandbox, have};
 
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
                      --disable-component-update --disable-sync --dump-dom";

@@ -1,11 +1,10 @@
 //! A testlib validator, run backwards: as a generator, and in the shrinker.
 
-mod common;
-
 use std::collections::BTreeSet;
 
-use common::{Sandbox, fixture_text, have};
 use sha2::{Digest, Sha256};
+
+use crate::common::{Sandbox, fixture_text, have};
 
 /// The forward header lies beside the validator, where a compiler looks first.
 fn with_validator(source: &str) -> Sandbox {
@@ -33,7 +32,7 @@ fn digest_of(sandbox: &Sandbox, seeds: &[&str]) -> String {
 }
 
 fn assert_pinned(sandbox: &Sandbox, validator: &str, seeds: &[&str]) {
-    let source = include_str!("../src/problem/drawn/mod.rs");
+    let source = include_str!("../../src/problem/drawn/mod.rs");
     let is_current = |revision: &str| source.contains(&format!("const REVISION: &str = \"{revision}\";"));
     let row = DIGESTS.iter().find(|&&(revision, name, _)| is_current(revision) && name == validator);
     let digest = digest_of(sandbox, seeds);

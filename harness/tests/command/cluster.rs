@@ -1,12 +1,10 @@
 //! The cluster script, on this machine and over two sshd servers on loopback.
-#![cfg(feature = "full-tests")]
-
-mod common;
 
 use std::process::Child;
 
-use common::{BANRYE, Ran, Sandbox, fixture_text, have, project, wait_until};
 use serde_json::Value;
+
+use crate::common::{BANRYE, Ran, Sandbox, fixture_text, have, project, wait_until};
 
 const RUN: &str =
     "swans 'my code/faulty.c' --seed 4 --cases 9000 --max-size 30 --keep-going --time-limit 20s";

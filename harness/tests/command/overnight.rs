@@ -1,13 +1,12 @@
 //! Long runs: the journal, kills, shards, reports and failing disks.
 
-mod common;
-
 use std::io::Read;
 use std::process::Child;
 
-use common::{BANRYE, Dice, Ran, Sandbox, fixture, fixture_text, have, signal, wait_until};
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
+
+use crate::common::{BANRYE, Dice, Ran, Sandbox, fixture, fixture_text, have, signal, wait_until};
 
 /// Wrong on every lake with an even answer above 0, and crashing on some others: about a third of all cases.
 fn with_faulty() -> Sandbox {

@@ -1,9 +1,8 @@
 //! Fuzz, diff, shrink, save and replay, through the real binary.
 
-mod common;
-
-use common::{Sandbox, fixture, have, project};
 use serde_json::json;
+
+use crate::common::{Sandbox, fixture, have, project};
 
 #[test]
 fn the_optimised_solvers_pass_against_naive() {

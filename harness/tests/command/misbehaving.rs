@@ -1,9 +1,5 @@
 //! Programs that misbehave: each gets one right verdict, warm and cold, and leaves nothing behind.
 
-mod common;
-
-use common::{Ran, Sandbox, fixture_text, have, signal, wait_until};
-
 enum Program {
     /// A mode of `fixtures/misbehaving/program.c`.
     C(&'static str),
@@ -11,6 +7,8 @@ enum Program {
     Source(&'static str, &'static str),
 }
 use Program::{C, Source};
+
+use crate::common::{Ran, Sandbox, fixture_text, have, signal, wait_until};
 
 const PASSES: &str = "passes";
 
@@ -111,7 +109,7 @@ fn each_gets_its_verdict_cold() {
 
 const ROLE_FAILS: &str = "the interactor fails";
 const PYTHON_INTERACTOR: Program =
-    Source("interactor.py", include_str!("fixtures/interactive/interactor.py"));
+    Source("interactor.py", include_str!("../fixtures/interactive/interactor.py"));
 const JAVA_START: &str = "var in = new java.util.Scanner(System.in); in.next();";
 
 /// A solution, an interactor, the verdict for the secret 50, and words that the report must have. `C` is a mode of
@@ -376,7 +374,7 @@ fn a_slow_case_shrinks_though_it_would_crash_after_the_limit() {
 fn gen_into_a_closed_pipe_ends_quietly() {
     let ran = Sandbox::new().shell(&format!(
         "{{ '{}' gen swans solid-1500-0; echo \"code $?\" >&2; }} | head -n 1",
-        common::BANRYE
+        crate::common::BANRYE
     ));
     assert_eq!((ran.stdout.as_str(), ran.stderr.as_str()), ("1500 1500\n", "code 0\n"));
 }

@@ -1,8 +1,6 @@
 //! Aimed families through the command: where their clues come from, and which hash table they attack.
 
-mod common;
-
-use common::{Sandbox, have};
+use crate::common::{Sandbox, have};
 
 const WORD_FORMAT: &str = "s[1..30]: \"a-z\"\n";
 const COUNTS_WORD: &str = "s = input()\nprint(sum(s.startswith('kiwi', i) for i in range(len(s))))\n";

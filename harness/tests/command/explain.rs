@@ -1,10 +1,8 @@
 //! `explain`: what it draws is replayed here by the problems' rules, and must give the answer.
 
-mod common;
-
 use std::collections::BTreeMap;
 
-use common::Sandbox;
+use crate::common::Sandbox;
 
 type Grid = Vec<Vec<u8>>;
 

@@ -1,8 +1,6 @@
 //! Sources as people save them, in every language.
 
-mod common;
-
-use common::{Sandbox, have};
+use crate::common::{Sandbox, have};
 
 /// Each prints 1 if the lake has ice, which is right for the first fourteen lakes but `LLX` and its like.
 const C: &str = "#include <stdio.h>\nint main() { int ice = 0, c; while ((c = getchar()) != EOF) ice |= c == 'X'; printf(\"%d\\n\", ice); }\n";

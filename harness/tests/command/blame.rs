@@ -1,9 +1,8 @@
 //! A failure that was seen is never dropped, and it is laid at the right door.
 
-mod common;
-
-use common::{Dice, Sandbox, have};
 use serde_json::json;
+
+use crate::common::{Dice, Sandbox, have};
 
 const ECHO: &str = "#include <stdio.h>\nint main() { int x; scanf(\"%d\", &x); printf(\"%d\\n\", x); }";
 

@@ -1,8 +1,6 @@
 //! Slips that people make: each is named, loses nothing, and neither passes nor accuses a solution wrongly.
 
-mod common;
-
-use common::{Sandbox, have};
+use crate::common::{Sandbox, have};
 
 /// The folder that `new` writes, in the sandbox itself.
 fn folder() -> Option<Sandbox> {

@@ -1,8 +1,6 @@
 //! Keeping a corpus: adding, verifying and merging.
 
-mod common;
-
-use common::Sandbox;
+use crate::common::Sandbox;
 
 fn add(sandbox: &Sandbox, corpus: &str, lake: &str) -> String {
     sandbox

@@ -1,9 +1,8 @@
 //! Problem folders: the user's own generator, reference, checker and validator, or a description.
 
-mod common;
-
-use common::{Sandbox, have, project};
 use serde_json::json;
+
+use crate::common::{Sandbox, have, project};
 
 const GEN: &str = "import random, sys
 seed = int(sys.argv[1])

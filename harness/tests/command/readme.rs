@@ -1,8 +1,6 @@
 //! The commands that the manual shows do what it says.
 
-mod common;
-
-use common::{Sandbox, have, project};
+use crate::common::{Sandbox, have, project};
 
 fn page(name: &str) -> String {
     std::fs::read_to_string(project(name)).unwrap()
@@ -58,7 +56,7 @@ fn the_readme_s_commands_give_the_output_that_it_shows() {
     if !have(&["rustc", "python3"]) {
         return;
     }
-    let output = run_page("README.md").replace(common::BANRYE, "banrye");
+    let output = run_page("README.md").replace(crate::common::BANRYE, "banrye");
     let shown = &blocks(&page("README.md"), "text")[0];
     assert!(output.contains(shown), "{output}");
 }
@@ -99,7 +97,7 @@ fn the_manual_names_every_family() {
 /// With a budget of a few cases, and a solution that always fails.
 fn recipe_in_small(commands: &str) -> String {
     let small = commands.replace("sol.cpp", "--cmd 'echo 99' --cases 16 --shrink-runs 1");
-    format!("banrye() {{ '{}' \"$@\"; }}\n{small}", common::BANRYE)
+    format!("banrye() {{ '{}' \"$@\"; }}\n{small}", crate::common::BANRYE)
 }
 
 #[test]

@@ -2,10 +2,9 @@
 //!
 //! The problem: print the sum of two numbers from 0 to 50.
 
-mod common;
-
-use common::{Ran, Sandbox, have};
 use serde_json::{Value, json};
+
+use crate::common::{Ran, Sandbox, have};
 
 const RIGHT: &str = "print(sum(map(int, input().split())))\n";
 const RIGHT_TOO: &str = "a, b = map(int, input().split())\nprint(a + b)\n";
@@ -92,10 +91,21 @@ fn accepted_solutions_that_differ_are_a_disagreement_and_no_majority_decides() {
 }
 
 #[test]
+fn a_search_goes_on_past_a_disagreement_and_finds_a_fault_that_is_beyond_doubt() {
+    const WRONG_FROM_3: &str = "a, b = map(int, input().split())\nprint(a + b + (3 <= a <= 30))\n";
+    const ALWAYS_WRONG: &str = "a, b = map(int, input().split())\nprint(a + b + (a >= 3))\n";
+    let Some(sandbox) = package(&[("correct_b.py", WRONG_FROM_3)]) else { return };
+    sandbox.write("mine.py", ALWAYS_WRONG);
+    let ran = sandbox.run("fuzz sum mine.py --seed 1 --cases 30 --shrink-runs 1 --no-replay --json").exits(1);
+    let input = sandbox.input_of(&ran.says("the accepted solutions disagree").finding());
+    assert!(input.split(' ').next().unwrap().parse::<u32>().unwrap() > 30, "{input}");
+}
+
+#[test]
 fn fuzz_accuses_nobody_where_the_accepted_solutions_differ_unless_one_is_named() {
     let Some(sandbox) = package(&[("correct_b.py", WRONG_ABOVE_20)]) else { return };
     sandbox.write("mine.py", WRONG_ABOVE_20);
-    let ran = sandbox.run(&format!("fuzz sum mine.py {BUDGET} --json")).exits(3);
+    let ran = sandbox.run("fuzz sum mine.py --seed 1 --cases 6 --json").exits(3);
     assert_eq!(ran.json()["findings"], json!([]));
     ran.says("the accepted solutions disagree").says("sum/correct_b.py gives");
     let finding = sandbox.run(&format!("fuzz sum mine.py {BUDGET} --ref sum/correct_a.py --json")).exits(1);

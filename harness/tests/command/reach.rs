@@ -1,9 +1,8 @@
 //! Answers are compared as far as the reference keeps up, and larger cases run without it.
 
-mod common;
-
-use common::{Sandbox, have};
 use serde_json::{Value, json};
+
+use crate::common::{Sandbox, have};
 
 const DESCRIPTION: &str = "n: 1..1e5\na[n]: 1..1e5\n";
 
@@ -75,6 +74,43 @@ fn a_reference_that_overflows_quietly_accuses_nobody() {
 }
 
 #[test]
+fn a_reference_that_reads_too_few_bits_or_has_too_short_a_table_accuses_nobody_and_is_not_broken() {
+    if !have(&["gcc", "python3"]) {
+        return;
+    }
+    let narrow = "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n % 7); }\n";
+    let table = "print([n % 7 for n in range(101)][int(input())])\n";
+    for (name, reference, cause) in [("brute.c", narrow, "32 bits"), ("brute.py", table, "IndexError")] {
+        let sandbox = Sandbox::new();
+        sandbox.write("input.fmt", "n: 1..1e18\n").write(name, reference);
+        sandbox.write("sol.py", "print(int(input()) % 7)\n");
+        sandbox.run("fuzz . --seed 1 --cases 120").exits(0).says("ran with no answer").says(cause);
+    }
+}
+
+#[test]
+fn an_output_that_wraps_around_is_brought_within_the_reference_s_reach_or_warned_of() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let wraps = "input()\ntotal = sum(map(int, input().split()))\nprint((total + 2**31) % 2**32 - 2**31)\n";
+    let sums_up_to =
+        |most: u32| format!("assert int(input()) <= {most}\nprint(sum(map(int, input().split())))\n");
+    let sandbox = Sandbox::new();
+    sandbox.write("input.fmt", "n: 1..40000\na[n]: 99999..1e5\n").write("sol.py", wraps);
+    let search = "fuzz . --seed 1 --cases 260 --family largest --shrink-runs 1 --no-replay --json";
+
+    // The sum wraps from 21,475 values on.
+    sandbox.write("brute.py", sums_up_to(23_000));
+    let finding = sandbox.run(search).exits(1).finding();
+    assert_eq!(finding["verdict"], "wrong-answer");
+    sandbox.shell(finding["replay"].as_str().unwrap()).exits(1);
+
+    sandbox.write("brute.py", sums_up_to(200));
+    sandbox.run(search).exits(0).says("That may be an overflow");
+}
+
+#[test]
 fn a_crash_at_full_size_is_saved_with_no_answer_and_every_command_honours_that() {
     let Some(sandbox) = folder() else { return };
     sandbox.write("bad.c", right("if (n > 70000) return 5"));
@@ -99,7 +135,8 @@ fn an_overflow_and_an_overrun_beyond_the_reference_are_findings_with_their_lines
     for (name, source, detail) in faults {
         sandbox.write(name, source);
         let corpus = format!("--corpus of-{name}");
-        let finding = sandbox.run(&format!("{SEARCH} {corpus} {name}")).exits(1).finding();
+        let search = SEARCH.replace("--shrink-runs 40", "--shrink-runs 8");
+        let finding = sandbox.run(&format!("{search} {corpus} {name}")).exits(1).finding();
         assert_eq!(finding["verdict"], "runtime-error");
         assert!(finding["detail"].as_str().unwrap().starts_with(detail), "{finding}");
         assert_eq!(record_of(&sandbox, &finding)["sanitize"], true);

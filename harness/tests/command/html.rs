@@ -1,8 +1,6 @@
 //! The HTML pages as files. What their script does is tested in `browser.rs`.
 
-mod common;
-
-use common::{Sandbox, have};
+use crate::common::{Sandbox, have};
 
 const MARKUP: &str = "</script><img src=x onerror=alert(1)>";
 

@@ -1,8 +1,6 @@
 //! Interactive problems, from the search to the corpus. The verdicts of misbehaving pairs are in `misbehaving.rs`.
 
-mod common;
-
-use common::{Ran, Sandbox, fixture_text, have, signal, wait_until};
+use crate::common::{Ran, Sandbox, fixture_text, have, signal, wait_until};
 
 /// Guesses 1, 2, 3 and so on.
 const COUNTS_UP: &str =
