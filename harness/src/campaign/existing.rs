@@ -8,7 +8,6 @@ use super::{Campaign, CampaignError, Entrant, Found, Plan, SavedCase, Stage};
 use crate::judge::{Origin, Target};
 use crate::model::error::{AnyError, CaseName, Class, Result};
 use crate::model::event::{Activity, Event, Note, Warning};
-use crate::model::finding::Finding;
 use crate::model::verdict::{FailureKind, Verdict};
 use crate::problem::TestKind;
 use crate::run::{Call, Step, Worker};
@@ -83,10 +82,8 @@ impl Campaign<'_> {
     }
 
     fn report_unshrunk(&mut self, found: &Found) {
-        let finding = self.describe(found);
         // A test that a generator prints has no file.
-        let path = finding.origin.clone().filter(|path| std::path::Path::new(path).exists());
-        self.recorder.report(Finding { path, ..finding }, &found.example.input);
+        self.report_as_it_is(found, found.origin.file().filter(|path| path.exists()));
     }
 
     /// The samples, what earlier runs left pending, the saved cases, and the secret tests: the cheap ones first.

@@ -1,7 +1,9 @@
 //! Takes a confirmed failure onto the disk at once, then through the shrinker and into the corpus.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use super::outputs::Keeping;
 use super::{Campaign, Entrant};
 use crate::judge::{Build, Confirmation, Counterexample, Origin, Prior};
 use crate::model::error::Result;
@@ -35,6 +37,14 @@ impl Campaign<'_> {
             Some(run) => run.pending(),
             None => self.targets[target].corpus.pending(),
         }
+    }
+
+    /// For a failure that is neither shrunk nor saved. `path` is where the user has its input.
+    pub(super) fn report_as_it_is(&mut self, found: &Found, path: Option<&Path>) {
+        let path = path.map(|path| path.display().to_string());
+        let mut finding = Finding { path, ..self.describe(found) };
+        self.keep_output(found, &mut finding, Keeping::InCache);
+        self.recorder.report(finding, &found.example.input);
     }
 
     pub(super) fn hold(&mut self, found: Found) -> Held {
@@ -85,6 +95,7 @@ impl Campaign<'_> {
         let Counterexample { input, failure } = &found.example;
         let mut finding = Finding { smallest: Some(shrunk.smallest), ..self.describe(&found) };
         let stored = self.store(found.entrant, &mut finding, input, failure.expected.as_deref());
+        self.keep_output(&found, &mut finding, Keeping::InCorpus);
         self.recorder.observer.on(Event::Finding { finding: &finding, input });
         // A journal keeps the whole of an unfinished finding, so that its run goes on as if it had not stopped.
         let will_be_continued = shrunk.stopped.is_some() && self.recorder.run_folder().is_some();

@@ -11,6 +11,7 @@ mod groups;
 mod guided;
 mod hangs;
 mod merge;
+mod outputs;
 mod pacing;
 mod plan;
 mod preflight;
@@ -124,8 +125,7 @@ impl<'a> Campaign<'a> {
                 .confirm_and_record(&judge, &input, None, Prior::Nothing, &CaseName::Seed(seed.clone()))
                 .map_err(on_seed)?
             {
-                let found = self.found(entrant, origin.clone(), example);
-                self.recorder.report(self.describe(&found), &input);
+                self.report_as_it_is(&self.found(entrant, origin.clone(), example), None);
             }
         }
         let state = &mut self.recorder.state;
@@ -142,7 +142,7 @@ impl<'a> Campaign<'a> {
     /// Judges an input that the user has, and saves nothing.
     pub(crate) fn replay_file(&mut self, input: Arc<[u8]>, file: &Path) -> Result<()> {
         if let Some(found) = self.judge_file(input, file)? {
-            self.recorder.report(self.describe(&found), &found.example.input);
+            self.report_as_it_is(&found, None);
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! A failure as the harness works with it. What is shown and stored of one is a `Finding`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use generator::CaseSeed;
@@ -107,6 +107,13 @@ impl Origin {
             Self::File(path) | Self::Test(path) | Self::Guided { file: path, .. } => {
                 CaseName::File(path.clone())
             }
+        }
+    }
+
+    pub(crate) fn file(&self) -> Option<&Path> {
+        match self {
+            Self::Generated { .. } => None,
+            Self::File(path) | Self::Test(path) | Self::Guided { file: path, .. } => Some(path),
         }
     }
 

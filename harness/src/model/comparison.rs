@@ -147,6 +147,18 @@ pub(crate) struct Difference {
     /// The word or line of each output, unless that output has ended.
     pub(crate) expected: Option<Vec<u8>>,
     pub(crate) found: Option<Vec<u8>>,
+    /// Where `expected` and `found` start in their outputs.
+    pub(crate) offsets: [Option<usize>; 2],
+}
+
+impl Difference {
+    /// How far `expected` and `found` are the same.
+    pub(crate) fn agreeing_bytes(&self) -> usize {
+        match (&self.expected, &self.found) {
+            (Some(expected), Some(found)) => expected.iter().zip(found).take_while(|(a, b)| a == b).count(),
+            _ => 0,
+        }
+    }
 }
 
 fn is_space(byte: &u8) -> bool {
@@ -202,11 +214,11 @@ impl Comparison {
             }
             Self::Exact => first_unlike(whole_lines(expected), whole_lines(actual), |a, b| a == b),
         }?;
-        let before = match found {
-            // `found` is a slice of `actual`.
-            Some(found) => &actual[..found.as_ptr().addr() - actual.as_ptr().addr()],
-            None => actual.trim_ascii_end(),
-        };
+        // Each part is a slice of its output.
+        let offset_in = |output: &[u8], part: &[u8]| part.as_ptr().addr() - output.as_ptr().addr();
+        let expected_offset = wanted.map(|wanted| offset_in(expected, wanted));
+        let found_offset = found.map(|found| offset_in(actual, found));
+        let before = found_offset.map_or(actual.trim_ascii_end(), |offset| &actual[..offset]);
         let line_start = before.iter().rposition(|&byte| byte == b'\n').unwrap_or(0);
         let compares_words = !matches!(self, Self::Lines | Self::Exact);
         Some(Difference {
@@ -214,6 +226,7 @@ impl Comparison {
             word: compares_words.then(|| 1 + words(&before[line_start..]).count()),
             expected: wanted.map(<[u8]>::to_vec),
             found: found.map(<[u8]>::to_vec),
+            offsets: [expected_offset, found_offset],
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::excerpt::{Excerpt, Excerpts};
 use super::role::Replaced;
 use super::verdict::{FailureKind, Verdict};
 
@@ -66,6 +67,12 @@ pub(crate) struct Finding {
     pub(crate) path: Option<String>,
     pub(crate) expected: Option<String>,
     pub(crate) actual: String,
+    /// Set if an output is too long to be shown whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) excerpts: Option<Excerpts>,
+    /// The file that has all of the solution's output then.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) actual_path: Option<String>,
     /// Missing where the input was only judged.
     pub(crate) smallest: Option<Smallest>,
     /// The input's name in a corpus, which also finds the copy in a run folder.
@@ -110,6 +117,9 @@ pub(crate) struct Finding {
 pub(crate) struct Answer {
     pub(crate) solver: String,
     pub(crate) answer: String,
+    /// Set if it is too long to be shown whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) excerpt: Option<Excerpt>,
 }
 
 impl Finding {

@@ -4,6 +4,7 @@ pub(crate) mod comparison;
 pub(crate) mod digest;
 pub(crate) mod error;
 pub(crate) mod event;
+pub(crate) mod excerpt;
 pub(crate) mod finding;
 pub(crate) mod limits;
 pub(crate) mod mix;

@@ -127,6 +127,13 @@ impl Corpus {
         self.place_aside(".guided", input)
     }
 
+    /// Keeps what a solution printed on a finding's input.
+    pub(crate) fn keep_output(&self, name: &str, output: &[u8]) -> Result<PathBuf> {
+        let path = self.root.join(".actual").join(&self.problem).join(name);
+        write(&path, output)?;
+        Ok(path)
+    }
+
     fn place_aside(&self, folder: &str, input: &[u8]) -> PathBuf {
         self.root.join(folder).join(&self.problem).join(format!("{}.in", case_name(input)))
     }

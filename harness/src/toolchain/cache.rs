@@ -100,6 +100,13 @@ impl Cache {
     }
 }
 
+/// Keeps a file that a finding names, for as long as an unused build is kept.
+pub(crate) fn keep_in_cache(name: &str, content: &[u8]) -> Result<PathBuf> {
+    let cache = Cache::open()?;
+    cache.write(name, content)?;
+    Ok(cache.0.join(name))
+}
+
 fn seal(folder: &Path) -> Result<()> {
     let mut states = BTreeMap::new();
     for path in files_below(folder) {

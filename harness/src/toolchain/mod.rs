@@ -27,6 +27,7 @@ mod variables;
 use std::path::Path;
 
 pub(crate) use bundle::Bundle;
+pub(crate) use cache::keep_in_cache;
 use error::BuildError;
 pub(crate) use given_headers::header_folders;
 pub(crate) use headers::Preprocessor;

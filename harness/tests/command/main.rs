@@ -17,6 +17,7 @@ mod cluster;
 mod corpus;
 mod described;
 mod explain;
+mod findings;
 mod folders;
 mod html;
 mod interactive;

@@ -1,6 +1,8 @@
 //! One finding: its input, both outputs, and the commands that replay it.
 
+use super::excerpt::excerpt;
 use super::{field, indented, safe};
+use crate::model::excerpt::{Excerpt, ROWS, WIDTH};
 use crate::model::finding::{Answer, Finding, Smallest};
 use crate::model::show::{self, number};
 use crate::model::verdict::Verdict;
@@ -8,8 +10,6 @@ use crate::report::wording::{Offer, offers};
 use crate::report::{BAD, story};
 
 const INPUT_ROWS: usize = 24;
-const OUTPUT_ROWS: usize = 8;
-const WIDTH: usize = 100;
 
 pub(in crate::report) fn headline(finding: &Finding) -> String {
     let source = match (&finding.seed, finding.found_at_case, &finding.origin) {
@@ -50,33 +50,52 @@ pub(in crate::report) fn finding_line(finding: &Finding) -> String {
 
 /// For a disagreement, in which no answer is the expected one: each solution with its own.
 pub(in crate::report) fn answers(finding: &Finding) -> Option<String> {
-    let line = |Answer { solver, answer }: &Answer| match answer.lines().count() {
-        0 | 1 => format!("{solver}: {}\n", show::cut(answer, WIDTH)),
-        _ => format!("{solver}:\n{}", indented(&show::excerpt(answer, OUTPUT_ROWS, WIDTH))),
+    let line = |Answer { solver, answer, excerpt: part }: &Answer| match part.as_ref().map(excerpt) {
+        Some((heading, rows)) => format!("{solver}: {heading}\n{}", indented(&rows)),
+        None if answer.lines().count() <= 1 => format!("{solver}: {}\n", show::cut(answer, WIDTH)),
+        None => format!("{solver}:\n{}", indented(&show::excerpt(answer, ROWS, WIDTH))),
     };
     (!finding.answers.is_empty()).then(|| finding.answers.iter().map(line).collect())
 }
 
+fn output(label: &str, text: &str, part: Option<&Excerpt>) -> String {
+    match part.map(excerpt) {
+        Some((heading, rows)) => field(label, &heading) + &indented(&rows),
+        None if text.is_empty() => field(label, "(nothing)"),
+        None => field(label, &show::excerpt(text, ROWS, WIDTH)),
+    }
+}
+
+/// What the solution said, and what it should have said.
+fn outputs(finding: &Finding) -> String {
+    let mut text = String::new();
+    text.extend(finding.dialogue.as_deref().map(|dialogue| field("dialogue", &safe(dialogue))));
+    if let Some(answers) = answers(finding) {
+        return text + &field("answers", &safe(&answers));
+    }
+    let excerpts = finding.excerpts.as_ref();
+    if let Some(expected) = &finding.expected {
+        text += &output("expected", expected, excerpts.and_then(|excerpts| excerpts.expected.as_ref()));
+    }
+    let was_stopped = finding.verdict.is_limit() && finding.actual.is_empty();
+    if !was_stopped && finding.dialogue.is_none() {
+        text += &output("actual", &finding.actual, excerpts.map(|excerpts| &excerpts.actual));
+    }
+    text
+}
+
 pub(crate) fn finding(finding: &Finding, input: &[u8]) -> String {
-    let output = |text: &str| {
-        if text.is_empty() { "(nothing)".to_owned() } else { show::excerpt(text, OUTPUT_ROWS, WIDTH) }
-    };
     let mut text = headline(finding) + "\n" + &field("input", &size_line(finding));
     text += &indented(&show::excerpt(&String::from_utf8_lossy(input), INPUT_ROWS, WIDTH));
-    let was_stopped = finding.verdict.is_limit() && finding.actual.is_empty();
-    let answers = answers(finding);
-    let shows_output = !was_stopped && answers.is_none() && finding.dialogue.is_none();
+    text += &outputs(finding);
     let fields = [
-        ("dialogue", finding.dialogue.as_deref().map(safe)),
-        ("answers", answers.as_deref().map(safe)),
-        ("expected", finding.expected.as_deref().filter(|_| answers.is_none()).map(output)),
-        ("actual", shows_output.then(|| output(&finding.actual))),
         ("why", finding.detail.as_deref().map(safe)),
         ("stderr", Some(safe(&finding.stderr)).filter(|stderr| !stderr.is_empty())),
     ];
     let notes = finding.notes.iter().map(|note| ("note", Some(safe(note))));
     let saved = ("saved", finding.path.as_deref().map(safe));
-    for (label, value) in fields.into_iter().chain(notes).chain([saved]) {
+    let whole_output = ("output", finding.actual_path.as_deref().map(safe));
+    for (label, value) in fields.into_iter().chain(notes).chain([saved, whole_output]) {
         text.extend(value.map(|value| field(label, &value)));
     }
     for Offer { label, command, remark } in offers(finding) {

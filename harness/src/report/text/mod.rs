@@ -3,6 +3,7 @@
 mod account;
 mod audit;
 mod coverage;
+mod excerpt;
 mod finding;
 pub(crate) mod listing;
 mod runs;

@@ -2,7 +2,8 @@
 
 use super::hints;
 use crate::judge::{Build, Counterexample, Failure, Flakiness, Judge, Origin};
-use crate::model::comparison::{Difference, words};
+use crate::model::comparison::{Comparison, Difference, words};
+use crate::model::excerpt::Excerpts;
 use crate::model::finding::{Answer, Finding};
 use crate::model::limits::Limits;
 use crate::model::show;
@@ -44,6 +45,12 @@ pub(super) fn describe(
             (None, Some(path.display().to_string()))
         }
     };
+    // An interactive problem's answer is for its interactor, and no solution is expected to print it.
+    let is_dialogue = failure.dialogue.is_some();
+    let expected = failure.expected.as_deref().filter(|_| !is_dialogue);
+    let comparison = problem.checker.is_none().then_some(problem.comparison);
+    let excerpts =
+        if is_dialogue { None } else { Excerpts::of(expected, &failure.outcome.stdout, comparison) };
     Finding {
         problem: problem.name.clone(),
         solver: solution.name.clone(),
@@ -52,9 +59,10 @@ pub(super) fn describe(
         seed: origin.seed().map(ToString::to_string),
         found_at_case,
         path: None,
-        // An interactive problem's answer is for its interactor, and no solution is expected to print it.
-        expected: failure.expected.as_deref().filter(|_| failure.dialogue.is_none()).map(output),
+        expected: expected.map(output),
         actual: output(&failure.outcome.stdout),
+        excerpts,
+        actual_path: None,
         smallest: None,
         name: case_name(input),
         origin: file,
@@ -67,11 +75,7 @@ pub(super) fn describe(
         detail: detail(failure, solution.limits),
         stderr: show::excerpt(&stderr, STDERR_LINES, STDERR_WIDTH),
         notes: judge.hints(origin, input, failure).iter().map(hints::note).collect(),
-        answers: failure
-            .answers
-            .iter()
-            .map(|(name, answer)| Answer { solver: name.clone(), answer: output(answer) })
-            .collect(),
+        answers: answers(&failure.answers, comparison),
         dialogue: failure.dialogue.clone(),
         failed_runs: failure.flakiness.map(|Flakiness { failed, runs }| [failed, runs]),
         overrides: problem.replaced.clone(),
@@ -79,6 +83,17 @@ pub(super) fn describe(
         retest: None,
         pending: None,
     }
+}
+
+/// Each is shown around its difference from the first answer that is unlike it.
+fn answers(all: &[(String, Vec<u8>)], comparison: Option<Comparison>) -> Vec<Answer> {
+    let answer = |(name, own): &(String, Vec<u8>)| {
+        let mut others = all.iter().map(|(_, other)| &other[..]);
+        let unlike = others.find(|other| comparison.is_some_and(|way| !way.accepts(other, own)));
+        let excerpt = Excerpts::of(unlike, own, comparison).map(|excerpts| excerpts.actual);
+        Answer { solver: name.clone(), answer: output(own), excerpt }
+    };
+    all.iter().map(answer).collect()
 }
 
 /// Enough bytes of a text for this many characters, and for one more to show that it was cut.
@@ -137,11 +152,9 @@ fn is_obvious(failure: &Failure) -> bool {
     is_short(expected) && is_short(actual) && expected.trim_ascii() != actual.trim_ascii()
 }
 
-fn difference(Difference { line, word, expected, found }: &Difference) -> String {
-    let agreeing = match (expected, found) {
-        (Some(expected), Some(found)) => expected.iter().zip(found).take_while(|(a, b)| a == b).count(),
-        _ => 0,
-    };
+fn difference(difference: &Difference) -> String {
+    let Difference { line, word, expected, found, .. } = difference;
+    let agreeing = difference.agreeing_bytes();
     let skipped = if agreeing > MOST_AGREEING_BYTES { agreeing - CONTEXT_BYTES } else { 0 };
     let shown = |part: &Option<Vec<u8>>| match part {
         Some(part) => {
