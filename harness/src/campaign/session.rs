@@ -130,7 +130,7 @@ impl<'a> Session<'a> {
         let judged = judge.judge(worker, self.input, trial, &mut self.answers)?;
         let case = &mut self.case;
         self.cpu += judged.cpu;
-        case.cpu = case.cpu.max(judged.cpu);
+        case.cpu = case.cpu.max(judged.own_cpu);
         case.peak_bytes = case.peak_bytes.max(judged.peak_bytes);
         case.reference = case.reference.or(judged.reference);
         case.was_checked |= judged.was_checked;

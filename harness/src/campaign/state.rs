@@ -133,8 +133,8 @@ impl FamilyCount {
         self.cases += 1;
         self.largest = self.largest.max(size);
         *self.cases_by_size.entry_for(size.into()) += 1;
-        // Zero would mean that no case ran.
-        let micros = (cpu.as_micros() as u64).max(1);
+        // Rounded up, since zero means that no case was timed.
+        let micros = cpu.as_nanos().div_ceil(1000) as u64;
         let most = self.most_micros_by_cells.entry_for(cells);
         *most = micros.max(*most);
     }
@@ -174,7 +174,7 @@ impl State {
     /// `describe` is called only for a case that is among the slowest.
     pub(super) fn note_time(&mut self, cpu: Duration, describe: impl FnOnce() -> SlowCase) {
         let place = self.slowest.partition_point(|slow| slow.cpu >= cpu);
-        if place < SLOWEST_KEPT {
+        if place < SLOWEST_KEPT && !cpu.is_zero() {
             self.slowest.insert(place, describe());
             self.slowest.truncate(SLOWEST_KEPT);
         }

@@ -47,6 +47,7 @@ pub(super) struct JudgedCase {
     pub(super) seed_n: u64,
     pub(super) size: u32,
     pub(super) cells: u64,
+    /// Zero where a cold start hides it.
     pub(super) cpu: Duration,
     pub(super) peak_bytes: u64,
     pub(super) reference: Option<usize>,

@@ -47,7 +47,7 @@ impl Judge {
             }));
         }
         let reference = place.filter(|&place| answers.get(place).is_some());
-        Ok(Judged { failure, reference, was_checked: true, lowest_number: 0, cpu, peak_bytes })
+        Ok(Judged { failure, reference, was_checked: true, lowest_number: 0, cpu, own_cpu: cpu, peak_bytes })
     }
 
     /// The reference must be accepted every time, and words that were rejected must never be.

@@ -288,7 +288,16 @@ impl Hearing<'_> {
         let Outcome { cpu, peak_bytes, .. } = self.outcome;
         let lowest_number = lowest_number_in(&self.outcome.stdout);
         let failure = failure.map(Box::new);
-        Ok(Judged { failure, reference: self.reference, was_checked, lowest_number, cpu, peak_bytes })
+        let own_cpu = self.outcome.own_cpu();
+        Ok(Judged {
+            failure,
+            reference: self.reference,
+            was_checked,
+            lowest_number,
+            cpu,
+            own_cpu,
+            peak_bytes,
+        })
     }
 
     fn failure(&self, Fault { kind, mismatch, report }: Fault, outcome: &Outcome) -> Failure {

@@ -60,6 +60,8 @@ pub(crate) struct Judged {
     /// The lowest whole number in the output, or zero.
     pub(crate) lowest_number: i64,
     pub(crate) cpu: Duration,
+    /// Without a cold start that other cases of its size are spared.
+    pub(crate) own_cpu: Duration,
     pub(crate) peak_bytes: u64,
 }
 

@@ -114,7 +114,7 @@ pub(crate) struct Coverage {
     pub(crate) at_full_size: Option<u64>,
     /// How many cases there were in each bucket of sizes.
     pub(crate) by_size: Buckets,
-    /// The most CPU microseconds that a case took in each bucket of cells, or 0 if none ran.
+    /// The most CPU microseconds that a case took in each bucket of cells, or 0 if none was timed.
     pub(crate) slowest_by_cells: Buckets,
 }
 

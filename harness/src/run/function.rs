@@ -15,8 +15,12 @@ use crate::os::process::End;
 const PATIENCE_IN_TIME_LIMITS: u32 = 10;
 /// As a Rust program ends.
 const PANIC_EXIT_CODE: i32 = 101;
+/// A thread's first calls also pay for touching their code and memory, which takes less than this long.
+const WARMING_CALLS: u32 = 8;
+const WARMING_TIME: Duration = Duration::from_millis(1);
 
 thread_local! {
+    static CALLS: Cell<u32> = const { Cell::new(0) };
     static IN_SOLVER: Cell<bool> = const { Cell::new(false) };
     static PANIC_MESSAGE: RefCell<String> = const { RefCell::new(String::new()) };
 }
@@ -60,7 +64,9 @@ impl Runner for Function {
             Ok(Err(refusal)) => failed(1, refusal),
             Err(_) => failed(PANIC_EXIT_CODE, PANIC_MESSAGE.take()),
         };
-        Ok(Outcome { cpu: start.elapsed(), ..outcome })
+        CALLS.set(CALLS.get().saturating_add(1));
+        let cold_start = if CALLS.get() <= WARMING_CALLS { WARMING_TIME } else { Duration::ZERO };
+        Ok(Outcome { cpu: start.elapsed(), cold_start, ..outcome })
     }
 }
 

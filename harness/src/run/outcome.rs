@@ -14,6 +14,8 @@ pub(crate) struct Outcome {
     /// Only its end.
     pub(crate) stderr: Vec<u8>,
     pub(crate) cpu: Duration,
+    /// How much of `cpu` may be a cold start, which other cases of its size are spared.
+    pub(crate) cold_start: Duration,
     /// Zero where it was not measured.
     pub(crate) peak_bytes: u64,
     /// Whether it moved on in its standard input. One that maps or reopens it does not.
@@ -40,11 +42,17 @@ impl Outcome {
             stdout: Vec::new(),
             stderr: Vec::new(),
             cpu: Duration::ZERO,
+            cold_start: Duration::ZERO,
             peak_bytes: 0,
             read_stdin: true,
             fidelity: Fidelity::Exact,
             contradicts: None,
         }
+    }
+
+    /// The time by which cases can be compared.
+    pub(crate) fn own_cpu(&self) -> Duration {
+        self.cpu.saturating_sub(self.cold_start)
     }
 
     pub(crate) fn succeeded(&self) -> bool {

@@ -17,6 +17,8 @@ use crate::os::process::End;
 const FIRST_SAMPLES: [u64; 3] = [1, 8, 64];
 /// And then one case in this many, which costs a few percent of the speed.
 const SAMPLE_ONE_IN: u64 = 1024;
+/// The first cases of a warm runner still load and compile code.
+const WARMING_CASES: u64 = 8;
 /// A warm case that takes this share of the time limit, or of the memory, could pass it in a new process.
 const NEAR_TIME_DIVISOR: u32 = 4;
 const NEAR_MEMORY_DIVISOR: u64 = 2;
@@ -175,9 +177,14 @@ impl Solver {
         };
         worker.histories.entry(self.id).or_default().add(job, served);
         let is_sample = FIRST_SAMPLES.contains(&served) || served.is_multiple_of(SAMPLE_ONE_IN);
-        let is_doubtful =
-            job.mode == Mode::Warm && !outcome.succeeded() || is_near_a_limit(&outcome, job.limits);
-        if is_sample || is_doubtful { self.recheck(worker, job, outcome) } else { Ok(outcome) }
+        let is_near = is_near_a_limit(&outcome, job.limits);
+        let is_doubtful = job.mode == Mode::Warm && !outcome.succeeded() || is_near;
+        let mut outcome =
+            if is_sample || is_doubtful { self.recheck(worker, job, outcome)? } else { outcome };
+        if served <= WARMING_CASES && !is_near {
+            outcome.cold_start += self.start_up();
+        }
+        Ok(outcome)
     }
 
     /// A new process's outcome for the job that last ran warm. If the two differ, the warm runner is given up,
@@ -189,6 +196,9 @@ impl Solver {
         // trial limit that start-up alone can exceed.
         let is_excused = matches!(exact.end, End::Over(_))
             && (job.limits != self.limits || is_near_a_limit(&warm, job.limits));
+        if is_same && !is_near_a_limit(&warm, job.limits) {
+            exact.cold_start = exact.cpu.saturating_sub(warm.own_cpu());
+        }
         if !is_same && !is_excused {
             self.fall_back(Fallback::Differs);
             let history = worker.histories.remove(&self.id).unwrap_or_default();
@@ -269,4 +279,31 @@ fn is_near_a_limit(outcome: &Outcome, limits: Limits) -> bool {
     outcome.cpu > limits.time / NEAR_TIME_DIVISOR
         || outcome.peak_bytes > limits.memory_bytes / NEAR_MEMORY_DIVISOR
         || outcome.stdout.len() as u64 >= limits.output_bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use crate::run::fake::{Fake, exits, prints};
+    use crate::run::{Mode, Outcome, Worker};
+
+    /// Takes 50 ms to start, and as many more as its input says. Its runner is still warming up.
+    fn own_millis(input: &str, outcome: fn() -> Outcome) -> u128 {
+        let fake = Fake::new("sol", move |run| {
+            let start_up = if run.is_warm { 0 } else { 50 };
+            Outcome { cpu: Duration::from_millis(start_up + run.input.parse::<u64>().unwrap()), ..outcome() }
+        });
+        let (solver, worker) = (&fake.solver, &mut Worker::default());
+        solver.run(worker, solver.job(b"0", Mode::Cold)).unwrap();
+        solver.run(worker, solver.job(input.as_bytes(), Mode::Warm)).unwrap().own_cpu().as_millis()
+    }
+
+    #[test]
+    fn a_cold_start_counts_only_near_the_limit() {
+        assert_eq!(own_millis("2", || exits(1)), 2, "it is run again in a new process");
+        assert_eq!(own_millis("30", || prints(1)), 0, "warming up can explain it all");
+        assert_eq!(own_millis("80", || prints(1)), 30);
+        assert_eq!(own_millis("900", || prints(1)), 950);
+    }
 }

@@ -249,3 +249,17 @@ fn fails_warm_as_cold(name: &str, text: &str, flags: &str) -> Ran {
     assert_eq!(warm.finding()["seed"], cold.finding()["seed"]);
     warm
 }
+
+#[test]
+fn a_case_that_is_run_again_in_a_new_process_is_not_the_slowest() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let log = sandbox.path("runs.log").display().to_string();
+    let sandbox = sandbox.with_env("RUN_LOG", &log);
+    let program = fixture_text("warm/slow_start.py");
+    let summary = echo_in(&sandbox, "sol.py", &program, "--json").exits(0).json();
+    assert_eq!(sandbox.read("runs.log").lines().count(), 3);
+    assert!(summary["slowest"][0]["seconds"].as_f64().unwrap() < 0.2, "{}", summary["slowest"]);
+}
