@@ -70,6 +70,12 @@ pub trait Inputs: Send + Sync {
         None
     }
 
+    /// The small trees, graphs, grids and point sets that a valid input is sure to hold.
+    #[doc(hidden)]
+    fn drawings(&self, _input: &[u8]) -> Vec<crate::drawing::Drawing> {
+        Vec::new()
+    }
+
     /// A valid input about halfway between two valid ones, and neither of them.
     ///
     /// Halving again and again leads to two inputs that differ by one in one value, if there is such a way.

@@ -16,6 +16,8 @@ mod changes;
 mod clues;
 mod components;
 mod cuts;
+#[doc(hidden)]
+pub mod drawing;
 mod format;
 mod garden;
 mod grid;

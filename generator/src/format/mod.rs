@@ -4,6 +4,7 @@
 
 mod between;
 mod draw;
+mod drawings;
 mod edit;
 mod expr;
 mod graphs;
@@ -136,6 +137,13 @@ impl Inputs for Described {
     fn shift(&self, input: &[u8], size: u32, distance: i64, n: u64) -> Option<Vec<u8>> {
         let shifted = vary::shift(&self.format, &*self.recent.values(input)?, size, distance, n)?;
         Some(self.recent.text_of(shifted))
+    }
+
+    fn drawings(&self, input: &[u8]) -> Vec<crate::drawing::Drawing> {
+        if input.len() > drawings::MOST_BYTES {
+            return Vec::new();
+        }
+        self.recent.values(input).map(|parsed| drawings::drawings(&self.format, &parsed)).unwrap_or_default()
     }
 
     fn between(&self, a: &[u8], b: &[u8]) -> Option<Vec<u8>> {

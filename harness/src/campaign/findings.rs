@@ -173,6 +173,8 @@ impl Campaign<'_> {
         let answer = self.pool.alone(move |worker| problem.answer_if_it_can(worker, &asked))?;
         let mut finding =
             Finding { pending: None, name: store::case_name(input), cells: finding.cells_before, ..finding };
+        // They may be of an input that was partly shrunk.
+        finding.drawings.clear();
         self.store(entrant, &mut finding, input, answer.as_deref())?;
         Ok(finding)
     }

@@ -1,5 +1,6 @@
 //! The record of a confirmed failure, as it is shown, kept in a journal and printed as JSON. The field names are a contract.
 
+use generator::drawing::Drawing;
 use serde::{Deserialize, Serialize};
 
 use super::excerpt::{Excerpt, Excerpts};
@@ -103,6 +104,9 @@ pub(crate) struct Finding {
     /// For an interactive problem: its last lines, each marked with who said it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) dialogue: Option<String>,
+    /// The small trees, graphs, grids and point sets in the input, since a report has no description to find them by.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) drawings: Vec<Drawing>,
     /// For `flaky`: how many runs of how many failed.
     pub(crate) failed_runs: Option<[u32; 2]>,
     pub(crate) overrides: Replaced,

@@ -77,6 +77,7 @@ pub(super) fn describe(
         notes: judge.hints(origin, input, failure).iter().map(hints::note).collect(),
         answers: answers(&failure.answers, comparison),
         dialogue: failure.dialogue.clone(),
+        drawings: problem.inputs.as_ref().map(|inputs| inputs.drawings(input)).unwrap_or_default(),
         failed_runs: failure.flakiness.map(|Flakiness { failed, runs }| [failed, runs]),
         overrides: problem.replaced.clone(),
         replay: None,
