@@ -6,16 +6,19 @@ use generator::SeedError;
 
 use super::record::Contradiction;
 use crate::model::error::{AnyError, Cause, Class};
+use crate::model::naming::Naming;
 use crate::model::shard::Shard;
+use crate::problem::Problem;
 use crate::store::RunDifference;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum CampaignError {
     #[error(
-        "the folder {0} has no input.fmt and no gen.*, so there is nothing to generate cases with; \
-         add one, or use --gen. `banrye new DIR` writes an example"
+        "{problem} has no {} and no {}, so there is nothing to generate cases with; add one, or use --gen. \
+         `banrye draft` writes a description from samples, and `banrye new DIR` an example",
+        .naming.description(), .naming.program("gen")
     )]
-    NothingGenerates(String),
+    NothingGenerates { problem: String, naming: Naming },
     #[error("--max-size is {max}, but the least size of {problem} is {min}")]
     MaxSizeTooSmall { problem: String, min: u32, max: u32 },
     #[error("{0}")]
@@ -41,6 +44,12 @@ pub(super) enum CampaignError {
     HardlyEverMet { met: u64, tried: u64, reason: AnyError },
     #[error("the reference {reference} does not return on {case}")]
     ReferenceHangs { reference: String, case: String },
+}
+
+impl CampaignError {
+    pub(super) fn nothing_generates(problem: &Problem) -> Self {
+        Self::NothingGenerates { problem: problem.word.clone(), naming: problem.naming.clone() }
+    }
 }
 
 impl Cause for CampaignError {

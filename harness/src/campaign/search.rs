@@ -90,10 +90,10 @@ impl Campaign<'_> {
     fn do_without_a_search(&mut self) -> Result<()> {
         let state = &self.recorder.state;
         if state.tests + state.saved_cases == 0 {
-            return Err(CampaignError::NothingGenerates(self.targets[0].problem.word.clone()).into());
+            return Err(CampaignError::nothing_generates(&self.targets[0].problem).into());
         }
         if state.findings.is_empty() {
-            self.recorder.warn_lastingly(&Warning::NothingToSearch);
+            self.recorder.warn_lastingly(&Warning::NothingToSearch(self.targets[0].problem.naming.clone()));
         }
         Ok(())
     }

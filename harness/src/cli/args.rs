@@ -6,7 +6,8 @@ use clap::{Args, Parser, Subcommand};
 
 use super::flags::{BuildFlags, JudgeFlags, RoleFlags, SearchFlags, ShrinkFlags, parse_page};
 
-pub(super) const PROBLEM: &str = "swans (3197), garden (18809), a problem folder, or a package";
+pub(super) const PROBLEM: &str =
+    "A solution with its problem beside it, a problem folder, a package, swans (3197) or garden (18809)";
 const SOLUTION: &str = "A source file, an executable, or a built-in solver's name";
 pub(super) const FILE: &str = "An input; - or nothing means standard input";
 const SEED: &str = "A case seed such as maze-40-8121, or a bare number";
@@ -20,7 +21,9 @@ const SEED: &str = "A case seed such as maze-40-8121, or a bare number";
     max_term_width = 110,
     after_help = "\
 Examples:
-  banrye fuzz swans sol.cpp     look for a counterexample for 30 s
+  banrye test a.cpp             judge the samples a1.in, a2.in, ... beside it
+  banrye fuzz a.cpp             with a.fmt and a_brute.py: look for a counterexample for 30 s
+  banrye fuzz swans sol.cpp     the same on a built-in problem
   banrye new pairs              start a problem of your own
   banrye fuzz pairs             and fuzz the solution in it
 
@@ -36,6 +39,7 @@ pub(super) enum Command {
     /// Judge the tests and the saved cases, then generate more until one fails; shrink it and save it
     #[command(after_help = "\
 Examples:
+  banrye fuzz a.cpp                            with a.fmt and a_brute.py beside it
   banrye fuzz                                  the optimised solvers against the naive ones
   banrye fuzz swans sol.py --max-size 60       small lakes only
   banrye fuzz . sol.cpp                        with the gen.* and brute.* of this folder
@@ -48,11 +52,11 @@ Examples:
     /// Judge every solution of a package against its declared verdict
     Audit(super::audit::Audit),
     /// Judge the problem's tests and the saved cases
-    #[command(after_help = "Examples:\n  banrye test swans sol.cpp\n  banrye test")]
+    #[command(after_help = "Examples:\n  banrye test a.cpp\n  banrye test swans sol.cpp\n  banrye test")]
     Test(Test),
     /// Shrink and save a failing input that you already have
     #[command(
-        after_help = "Examples:\n  banrye shrink swans sol.cpp big.txt\n  banrye shrink swans --cmd 'ruby sol.rb' big.txt"
+        after_help = "Examples:\n  banrye shrink a.cpp big.txt\n  banrye shrink swans sol.cpp big.txt\n  banrye shrink swans --cmd 'ruby sol.rb' big.txt"
     )]
     Shrink(Shrink),
     /// Print a case's input
@@ -84,11 +88,7 @@ Examples:
         build: BuildFlags,
     },
     /// Start a problem folder that runs at once
-    #[command(after_help = "Examples:\n  banrye new pairs && banrye fuzz pairs")]
-    New {
-        /// The folder to write
-        dir: PathBuf,
-    },
+    New(super::new::New),
     /// Print a completion script for a shell
     #[command(
         after_help = "Examples:\n  source <(banrye completions bash)\n  banrye completions fish > ~/.config/fish/completions/banrye.fish"
@@ -148,7 +148,7 @@ pub(super) struct Test {
 pub(super) struct Shrink {
     #[arg(help = PROBLEM)]
     pub(super) problem: PathBuf,
-    #[arg(help = SOLUTION, required_unless_present = "cmd")]
+    #[arg(help = SOLUTION)]
     pub(super) solution: Option<PathBuf>,
     #[arg(help = FILE)]
     pub(super) file: Option<PathBuf>,

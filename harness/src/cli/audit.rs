@@ -47,6 +47,7 @@ pub(super) fn run(args: &Audit) -> Result<Exit> {
     let setup = Setup {
         solutions: Solutions::OfPackage,
         uses_secret_tests: plan.replay,
+        starts_with_tests: true,
         ..args.judge.setup(Some(args.package.clone()), Vec::new())?
     };
     let mut prepared = Prepared::new(&args.judge, &setup, &Role::ALL)?;

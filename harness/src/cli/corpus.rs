@@ -42,7 +42,7 @@ fn corpora(
     overrides: &Overrides,
 ) -> Result<Vec<Known>> {
     if let Some(word) = word {
-        let Loaded { problem, home } = load_cold(word, roles, overrides)?;
+        let Loaded { problem, home, .. } = load_cold(word, roles, overrides)?;
         return Ok(vec![(home.corpus(&problem, root), Some(problem))]);
     }
     let root = match root {
@@ -59,7 +59,7 @@ fn corpora(
     Ok(found)
 }
 
-fn add(Loaded { problem, home }: &Loaded, file: Option<&Path>, root: Option<&Path>) -> Result<Exit> {
+fn add(Loaded { problem, home, .. }: &Loaded, file: Option<&Path>, root: Option<&Path>) -> Result<Exit> {
     let worker = &mut Worker::default();
     let input = Pasted::read(file, problem.max_input_bytes)?.valid(problem, worker)?;
     let answer = problem.answer(worker, &input)?;

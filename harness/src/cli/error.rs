@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::model::error::{Cause, Class};
+use crate::model::naming::Naming;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum CommandError {
@@ -14,8 +15,10 @@ pub(super) enum CommandError {
     SourceForInput(PathBuf),
     #[error("there is no corpus at {}", .0.display())]
     NoCorpus(PathBuf),
-    #[error("the folder {0} has no ref.*, brute.* or naive.*; name a program with --solver")]
-    NoReference(String),
+    #[error("{0} has no reference, such as {brute}; name a program with --solver", brute = .1.program("brute"))]
+    NoReference(String, Naming),
+    #[error("name the solution too; the order is shrink PROBLEM SOLUTION FILE")]
+    NothingToShrinkFor,
     #[error("{} exists already, and nothing was written", .0.display())]
     AlreadyExists(PathBuf),
     #[error("cannot find banrye's own file: {0}")]

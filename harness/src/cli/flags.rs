@@ -232,6 +232,7 @@ impl JudgeFlags {
             overrides: self.roles.clone().into(),
             corpus: self.corpus.clone(),
             uses_secret_tests: true,
+            starts_with_tests: false,
         })
     }
 

@@ -60,5 +60,5 @@ fn answer_of_program(args: &Solve) -> Result<Vec<u8>> {
     problem.require_no_interactor("solve")?;
     let worker = &mut Worker::default();
     let input = Pasted::read(args.file.as_deref(), problem.max_input_bytes)?.valid(&problem, worker)?;
-    Ok(problem.answer(worker, &input)?.ok_or(CommandError::NoReference(problem.word))?)
+    Ok(problem.answer(worker, &input)?.ok_or(CommandError::NoReference(problem.word, problem.naming))?)
 }

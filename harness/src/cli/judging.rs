@@ -10,7 +10,7 @@ use super::pasted::Pasted;
 use super::{CommandError, Exit};
 use crate::campaign::{Campaign, Ending, Plan, resolve_seed};
 use crate::judge::Target;
-use crate::load::Setup;
+use crate::load::{self, Setup};
 use crate::model::error::{AnyError, Class, Interrupted, Result};
 use crate::model::role::Role;
 use crate::model::show;
@@ -133,10 +133,16 @@ fn needed_files(targets: &[Target]) -> BTreeSet<&PathBuf> {
 }
 
 pub(super) fn fuzz(args: Fuzz) -> Result<Exit> {
-    let ending = if args.solutions.len() > 1 { Ending::WhenAllHaveFailed } else { Ending::AtFirstFinding };
+    let is_loose = args.problem.as_deref().is_some_and(load::is_solution);
+    let solutions = args.solutions.len() + usize::from(is_loose);
+    let ending = if solutions > 1 { Ending::WhenAllHaveFailed } else { Ending::AtFirstFinding };
     let mut plan = args.search.plan(ending);
     let run_folder = args.search.run.as_deref();
-    let setup = Setup { uses_secret_tests: plan.replay, ..args.judge.setup(args.problem, args.solutions)? };
+    let setup = Setup {
+        uses_secret_tests: plan.replay,
+        starts_with_tests: true,
+        ..args.judge.setup(args.problem, args.solutions)?
+    };
     let mut prepared = Prepared::new(&args.judge, &setup, &Role::ALL)?;
     prepared.run_folder.clone_from(&args.search.run);
     if args.list_files {
@@ -191,18 +197,19 @@ pub(super) fn replay(args: Replay) -> Result<Exit> {
 }
 
 pub(super) fn test(args: Test) -> Result<Exit> {
-    let setup = args.judge.setup(args.problem, args.solutions)?;
+    let setup = Setup { starts_with_tests: true, ..args.judge.setup(args.problem, args.solutions)? };
     let prepared = Prepared::new(&args.judge, &setup, &Role::JUDGING)?;
     prepared.run(Budget::default(), |campaign| campaign.test(args.max_size, !args.no_replay), report::account)
 }
 
 pub(super) fn shrink(args: Shrink) -> Result<Exit> {
-    // With --cmd, the word after the problem is the file.
-    let (solution, file) = if args.judge.cmd.is_some() && args.file.is_none() {
-        (None, args.solution)
-    } else {
-        (args.solution, args.file)
-    };
+    let has_solution = args.judge.cmd.is_some() || load::is_solution(&args.problem);
+    if !has_solution && args.solution.is_none() {
+        return Err(CommandError::NothingToShrinkFor.into());
+    }
+    // Where the solution is named already, the word after the problem is the file.
+    let (solution, file) =
+        if has_solution && args.file.is_none() { (None, args.solution) } else { (args.solution, args.file) };
     if let Some(file) = &file
         && Languages::load()?.claims(file)
     {

@@ -93,7 +93,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Profile(args) => profile::run(args),
         Command::Corpus(args) => corpus::run(args),
         Command::List { problem, build } => list::run(problem.as_deref(), &build.into()),
-        Command::New { dir } => new::run(&dir),
+        Command::New(args) => new::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "banrye", &mut script);

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::ahead::Order;
 use super::builder::{Builder, time_for_reference};
 use super::spec::{GeneratorSpec, ProgramSpec, RoleFile, TestSource, TestSpec};
 use super::timing::TimeRule;
 use super::{Home, LoadError, Loaded, Request, Spec, builtin, changed, clues, drawn, interactor, samples};
 use crate::model::error::Result;
-use crate::model::event::{Observer, Warning};
+use crate::model::event::{Note, Observer, Warning};
 use crate::model::role::Role;
 use crate::problem::{
     Checker, CheckerStyle, Generator, LazySolver, Problem, Reference, Test, TestText, Validator,
@@ -33,17 +34,26 @@ struct Assembly<'a> {
     provenance: Provenance,
 }
 
-pub(super) fn assemble(spec: Spec, request: Request, observer: &mut dyn Observer) -> Result<Loaded> {
-    let Spec { problem, mut home, .. } = spec;
+/// `solutions` are compiled beside the problem's programs.
+pub(super) fn assemble(
+    mut spec: Spec,
+    request: Request,
+    solutions: Vec<Order>,
+    observer: &mut dyn Observer,
+) -> Result<Loaded> {
     let overrides = request.overrides;
-    for (part, cause) in spec.unusable {
+    if let Some(files) = &spec.taken {
+        observer.note(Note::Taken(files));
+    }
+    for (part, cause) in std::mem::take(&mut spec.unusable) {
         observer.warn(&Warning::Unusable { part, cause });
     }
-    home.files = Files {
-        input: overrides.files.input.clone().or(home.files.input),
-        output: overrides.files.output.clone().or(home.files.output),
+    spec.home.files = Files {
+        input: overrides.files.input.clone().or(spec.home.files.input),
+        output: overrides.files.output.clone().or(spec.home.files.output),
     };
-    let builder = Builder { request, role_limits: spec.role_limits, files: home.files.clone(), observer };
+    let builder = Builder::new(&spec, request, solutions, observer);
+    let Spec { problem, mut home, .. } = spec;
     let provenance = if home.is_package { Provenance::Package } else { Provenance::User };
     let mut assembly = Assembly { problem, builder, provenance };
 
@@ -90,7 +100,7 @@ pub(super) fn assemble(spec: Spec, request: Request, observer: &mut dyn Observer
     let mut problem = assembly.problem;
     problem.comparison = overrides.compare.unwrap_or(problem.comparison);
     problem.replaced = overrides.programs().collect();
-    Ok(Loaded { problem, home })
+    Ok(Loaded { problem, home, built: assembly.builder.ahead })
 }
 
 impl Assembly<'_> {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Request;
-use super::spec::ProgramSpec;
+use super::ahead::{Ahead, Order};
+use super::spec::{ProgramSpec, RoleFile, Spec};
 use crate::model::error::Result;
 use crate::model::event::{Observer, Silent};
 use crate::model::limits::{Exact, Limits, MB};
@@ -33,10 +34,33 @@ pub(super) struct Builder<'a> {
     pub(super) role_limits: BTreeMap<Role, Exact>,
     /// The files that the problem's solutions use in place of their standard streams.
     pub(super) files: Files,
+    pub(super) ahead: Ahead,
     pub(super) observer: &'a mut dyn Observer,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    /// Compiles the programs that will be asked for, and `solutions` beside them.
+    pub(super) fn new(
+        spec: &Spec,
+        request: Request<'a>,
+        solutions: Vec<Order>,
+        observer: &'a mut dyn Observer,
+    ) -> Self {
+        let role_limits = spec.role_limits.clone();
+        let files = spec.home.files.clone();
+        let mut builder = Self { request, role_limits, files, ahead: Ahead::default(), observer };
+        let mut orders = solutions;
+        for &role in request.roles {
+            let programs = match request.overrides.program(role) {
+                Some(path) => vec![ProgramSpec::at(path)],
+                None => own_programs(spec, role),
+            };
+            orders.extend(programs.into_iter().map(|program| (program, builder.recipe(role))));
+        }
+        builder.ahead = Ahead::compile(orders, builder.observer);
+        builder
+    }
+
     pub(super) fn wants(&self, role: Role) -> bool {
         self.request.roles.contains(&role)
     }
@@ -53,7 +77,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn build(&mut self, role: Role, program: &ProgramSpec) -> Result<Arc<Solver>> {
-        program.build(self.recipe(role), self.observer)
+        self.ahead.build(program, self.recipe(role), self.observer)
     }
 
     /// For a program that runs only a few times, and perhaps never.
@@ -64,6 +88,22 @@ impl Builder<'_> {
     pub(super) fn vetting(&self, reference: &ProgramSpec) -> Vetting {
         let sanitizers = Some(Sanitizers::Reporting);
         Vetting::new(lazy(reference, Recipe { cold: true, sanitizers, ..self.recipe(Role::Reference) }))
+    }
+}
+
+/// Those that are built before the first case.
+fn own_programs(spec: &Spec, role: Role) -> Vec<ProgramSpec> {
+    let only = |file: &RoleFile| file.iter().flatten().next().cloned();
+    match role {
+        Role::Reference => {
+            Vec::from_iter(only(&spec.reference).or_else(|| spec.home.accepted().next().cloned()))
+        }
+        Role::Checker => Vec::from_iter(only(&spec.checker)),
+        Role::Interactor => Vec::from_iter(only(&spec.interactor)),
+        Role::Validator => spec.validators.iter().flatten().cloned().collect(),
+        Role::Generator => {
+            spec.generators.iter().flatten().map(|generator| generator.program.clone()).collect()
+        }
     }
 }
 

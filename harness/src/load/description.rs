@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::files::text_of;
-use super::{LoadError, Spec};
+use super::{LoadError, Overrides, Spec};
 use crate::model::digest;
 use crate::model::error::{Result, cannot_read};
 use crate::problem::Problem;
@@ -22,8 +22,9 @@ pub(super) fn require(path: &Path) -> Result<()> {
     std::fs::metadata(path).map(|_| ()).map_err(|error| cannot_read(path, error))
 }
 
-/// A package has no description of its own to replace, so this one takes the place of its generators.
-pub(super) fn put_in_package(mut spec: Spec, path: &Path) -> Result<Spec> {
+/// A package has no description of its own to replace, so that of `--fmt` takes the place of its generators.
+pub(super) fn put_in_package(mut spec: Spec, overrides: &Overrides) -> Result<Spec> {
+    let Some(path) = &overrides.description else { return Ok(spec) };
     let text = add(&mut spec.problem, path)?.unwrap_or_default();
     let identity = &mut spec.problem.identity;
     identity.files_hash = digest::of_parts([&identity.files_hash, &text]);

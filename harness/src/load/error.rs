@@ -17,11 +17,11 @@ pub(super) enum LoadError {
     ProblemIsMissing,
     #[error("{0} is built in, and takes no --fmt; name a problem folder in its place")]
     DescribedAlready(&'static str),
-    #[error("there is no problem {0:?}; that is a file, and the problem comes first: {names}, or a folder such as .", names = built_in_names())]
+    #[error("there is no problem {0:?}; that is a file, and the problem comes first: {names}, a folder such as ., or a source with its problem beside it", names = built_in_names())]
     ProblemIsAFile(PathBuf),
     #[error("there is no problem {name:?}; did you mean {meant:?}?")]
     ProblemIsMisspelt { name: String, meant: &'static str },
-    #[error("there is no problem {0:?}; name a folder, or one of {names}", names = built_in_names())]
+    #[error("there is no problem {0:?}; name a source file, a folder, or one of {names}", names = built_in_names())]
     NoSuchProblem(String),
     #[error(
         "explain draws only the built-in problems ({}), and {} is not one of them; the problem comes first",

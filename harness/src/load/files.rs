@@ -34,11 +34,19 @@ pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// Those of them that are in a known language.
+pub(super) fn sources_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let languages = Languages::load()?;
+    let mut files = files_in(folder)?;
+    files.retain(|path| languages.claims(path));
+    Ok(files)
+}
+
 /// The program with the first of these stems that the folder has. A source wins over an executable.
-pub(super) fn find_program(folder: &Path, stems: &[&str]) -> Result<Option<PathBuf>> {
+pub(super) fn find_program(folder: &Path, stems: &[impl AsRef<str>]) -> Result<Option<PathBuf>> {
     let languages = Languages::load()?;
     let files = files_in(folder)?;
-    for stem in stems {
+    for stem in stems.iter().map(AsRef::as_ref) {
         let named =
             files.iter().filter(|path| path.file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem)));
         let (sources, others): (Vec<&PathBuf>, Vec<&PathBuf>) =

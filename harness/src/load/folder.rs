@@ -1,36 +1,44 @@
-//! Reads a problem folder: `problem.toml`, `input.fmt`, and programs that are named after their roles.
+//! Reads a problem of the user's own: `problem.toml`, a description, and programs that are named after their roles.
 
 use std::path::{Path, PathBuf};
 
 use super::config::Config;
 use super::files::{find_program, inside, text_of};
-use super::spec::{GeneratorSpec, ProgramSpec};
+use super::names::{DESCRIPTION, SETTINGS, SOLUTION_STEMS, stems_of};
+use super::spec::{GeneratorSpec, ProgramSpec, TestSpec};
 use super::{Home, LoadError, Spec, description, samples};
 use crate::model::digest;
 use crate::model::error::{Result, bad_content, cannot_read};
+use crate::model::role::Role;
 use crate::problem::{Identity, Problem};
 
-const SETTINGS: &str = "problem.toml";
-const DESCRIPTION: &str = "input.fmt";
-const GENERATOR_STEMS: &[&str] = &["gen"];
-const REFERENCE_STEMS: &[&str] = &["ref", "brute", "naive"];
-const CHECKER_STEMS: &[&str] = &["checker"];
-const VALIDATOR_STEMS: &[&str] = &["validator"];
-const INTERACTOR_STEMS: &[&str] = &["interactor"];
-const SOLUTION_STEMS: &[&str] = &["sol", "solution"];
+/// Where the files of such a problem lie.
+pub(super) struct Layout<'a> {
+    /// Its folder in a corpus.
+    pub(super) name: String,
+    /// How a command line names it.
+    pub(super) word: &'a Path,
+    pub(super) folder: &'a Path,
+    /// It need not exist, and neither need the description.
+    pub(super) settings: Option<PathBuf>,
+    pub(super) description: PathBuf,
+    pub(super) program: &'a dyn Fn(Role) -> Result<Option<PathBuf>>,
+    pub(super) default_solution: Result<PathBuf>,
+    pub(super) samples: Vec<TestSpec>,
+}
 
 /// Whether a folder has any file that makes it a problem.
-pub(super) fn is_problem(folder: &Path) -> bool {
+pub(crate) fn is_problem(folder: &Path) -> bool {
     folder.join(DESCRIPTION).exists()
-        || [GENERATOR_STEMS, CHECKER_STEMS, REFERENCE_STEMS]
+        || [Role::Generator, Role::Checker, Role::Reference]
             .into_iter()
-            .any(|stems| has_program(folder, stems))
+            .any(|role| has_program(folder, stems_of(role)))
 }
 
 /// Whether a folder has a file that only a plain problem has. Packages have checkers and validators too.
 pub(super) fn has_own_files(folder: &Path) -> bool {
     [SETTINGS, DESCRIPTION].iter().any(|name| folder.join(name).exists())
-        || [GENERATOR_STEMS, REFERENCE_STEMS, SOLUTION_STEMS]
+        || [stems_of(Role::Generator), stems_of(Role::Reference), SOLUTION_STEMS]
             .into_iter()
             .any(|stems| has_program(folder, stems))
 }
@@ -39,51 +47,54 @@ fn has_program(folder: &Path, stems: &[&str]) -> bool {
     !matches!(find_program(folder, stems), Ok(None))
 }
 
-/// Whether a file's name makes it a reference or the default solution.
-pub(super) fn is_named_as_solver(path: &Path) -> bool {
-    has_stem(path, &[REFERENCE_STEMS, SOLUTION_STEMS].concat())
-}
-
-/// Whether a file's name gives it a role.
-pub(super) fn is_named_for_a_role(path: &Path) -> bool {
-    has_stem(
-        path,
-        &[GENERATOR_STEMS, REFERENCE_STEMS, CHECKER_STEMS, VALIDATOR_STEMS, INTERACTOR_STEMS].concat(),
-    )
-}
-
-fn has_stem(path: &Path, stems: &[&str]) -> bool {
-    path.file_stem().is_some_and(|own| stems.iter().any(|stem| own.eq_ignore_ascii_case(stem)))
-}
-
 /// `described_in` takes the place of its own description.
 pub(super) fn read(folder: &Path, described_in: Option<&Path>) -> Result<Spec> {
-    let settings_path = inside(folder, SETTINGS);
-    let description_path = described_in.map_or_else(|| inside(folder, DESCRIPTION), Path::to_owned);
-    let settings = text_of(&settings_path)?;
-    let config = Config::parse(settings.as_deref().unwrap_or_default())
-        .map_err(|cause| bad_content(&settings_path, cause))?;
+    read_layout(Layout {
+        name: name_of(folder)?,
+        word: folder,
+        folder,
+        settings: Some(inside(folder, SETTINGS)),
+        description: described_in.map_or_else(|| inside(folder, DESCRIPTION), Path::to_owned),
+        program: &|role| find_program(folder, stems_of(role)),
+        default_solution: default_solution(folder),
+        samples: samples::of_folder(folder)?,
+    })
+}
 
-    let mut problem = Problem::new(&name_of(folder)?, &folder.display().to_string(), config.limits());
-    let description = description::add(&mut problem, &description_path)?;
+pub(super) fn read_layout(layout: Layout) -> Result<Spec> {
+    let (settings, config) = match &layout.settings {
+        Some(path) => read_settings(path)?,
+        None => (None, Config::default()),
+    };
+    let mut problem = Problem::new(&layout.name, &layout.word.display().to_string(), config.limits());
+    let description = description::add(&mut problem, &layout.description)?;
     let files_hash = digest::of_parts([settings, description].map(Option::unwrap_or_default));
     problem.identity = Identity { kind: "a folder", files_hash };
     problem.max_size = config.max_size;
     problem.comparison = config.compare.unwrap_or(problem.comparison);
-    let home = Home::new(Some(folder), default_solution(folder).map(|solution| vec![solution]));
-    let program = |stems: &[&str]| Ok(find_program(folder, stems)?.map(ProgramSpec::at));
+    let generators = generators(&layout, &config);
+    let home = Home::new(Some(layout.folder), layout.default_solution.map(|solution| vec![solution]));
+    let program = |role: Role| Ok((layout.program)(role)?.map(ProgramSpec::at));
     Ok(Spec {
-        reference: program(REFERENCE_STEMS),
-        checker: program(CHECKER_STEMS),
-        interactor: program(INTERACTOR_STEMS),
+        reference: program(Role::Reference),
+        checker: program(Role::Checker),
+        interactor: program(Role::Interactor),
         checker_style: config.checker_style,
-        validators: program(VALIDATOR_STEMS).map(Vec::from_iter),
-        generators: generators(folder, &config),
-        tests: samples::of_folder(folder)?,
+        validators: program(Role::Validator).map(Vec::from_iter),
+        generators,
+        tests: layout.samples,
         role_limits: config.role_limits(),
         generator_arguments: config.generator_args,
         ..Spec::without_programs(problem, home)
     })
+}
+
+/// The file's text, if it exists, and what it says.
+pub(super) fn read_settings(path: &Path) -> Result<(Option<String>, Config)> {
+    let text = text_of(path)?;
+    let config =
+        Config::parse(text.as_deref().unwrap_or_default()).map_err(|cause| bad_content(path, cause))?;
+    Ok((text, config))
 }
 
 /// Without a leading dot, which would hide the problem's folder in a corpus.
@@ -98,20 +109,16 @@ fn default_solution(folder: &Path) -> Result<PathBuf> {
         .ok_or_else(|| LoadError::SolutionIsMissing(folder.to_owned()))?)
 }
 
-fn generators(folder: &Path, config: &Config) -> Result<Vec<GeneratorSpec>> {
+fn generators(layout: &Layout, config: &Config) -> Result<Vec<GeneratorSpec>> {
+    let usual = || (layout.program)(Role::Generator);
     if config.generators.is_empty() {
-        return Ok(find_program(folder, GENERATOR_STEMS)?
-            .into_iter()
-            .map(ProgramSpec::at)
-            .map(GeneratorSpec::sole)
-            .collect());
+        return Ok(usual()?.into_iter().map(ProgramSpec::at).map(GeneratorSpec::sole).collect());
     }
     let mut generators = Vec::new();
     for (name, generator) in &config.generators {
         let file = match &generator.file {
-            Some(file) => inside(folder, file),
-            None => find_program(folder, GENERATOR_STEMS)?
-                .ok_or_else(|| LoadError::GeneratorHasNoFile(name.clone()))?,
+            Some(file) => inside(layout.folder, file),
+            None => usual()?.ok_or_else(|| LoadError::GeneratorHasNoFile(name.clone()))?,
         };
         generators.push(GeneratorSpec {
             name: name.clone(),

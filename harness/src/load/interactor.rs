@@ -42,7 +42,7 @@ pub(super) fn add(
     builder: &mut Builder,
 ) -> Result<()> {
     let recipe = Recipe { cold: true, ..builder.recipe(Role::Interactor) };
-    let solver = program.build(recipe, builder.observer)?;
+    let solver = builder.ahead.build(program, recipe, builder.observer)?;
     problem.interactor = Some(Interactor::new(solver, style, program.arguments.clone()));
     Ok(())
 }

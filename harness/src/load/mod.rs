@@ -3,6 +3,7 @@
 //! That takes two steps. A reader turns files into a [`Spec`] and runs nothing; there is one for each kind of
 //! problem, and [`read`] chooses among them. `assemble` then builds the programs, in the same way for all.
 
+mod ahead;
 mod assemble;
 mod builder;
 mod builtin;
@@ -15,6 +16,8 @@ mod error;
 mod files;
 mod folder;
 mod interactor;
+mod loose;
+mod names;
 mod overrides;
 mod package;
 mod samples;
@@ -24,8 +27,11 @@ mod timing;
 
 use std::path::{Path, PathBuf};
 
+use ahead::Ahead;
 pub(crate) use builtin::{Explainer, Title, explainer, functions_of, problem_of_corpus, story_of, unit_of};
 use error::LoadError;
+pub(crate) use folder::is_problem as is_problem_folder;
+pub(crate) use loose::is_solution;
 pub(crate) use overrides::Overrides;
 pub(crate) use setup::{Setup, Solutions, target_for_function};
 use spec::Spec;
@@ -54,10 +60,11 @@ pub(crate) struct Request<'a> {
 pub(crate) struct Loaded {
     pub(crate) problem: Problem,
     pub(crate) home: Home,
+    built: Ahead,
 }
 
 pub(crate) fn problem(word: &Path, request: Request, observer: &mut dyn Observer) -> Result<Loaded> {
-    assemble::assemble(read(word, request.overrides)?, request, observer)
+    assemble::assemble(read(word, request.overrides)?, request, Vec::new(), observer)
 }
 
 fn read(word: &Path, overrides: &Overrides) -> Result<Spec> {
@@ -70,13 +77,15 @@ fn read(word: &Path, overrides: &Overrides) -> Result<Spec> {
             Ok(entry.spec())
         };
     }
+    if loose::is_solution(word) {
+        return loose::read(word, overrides);
+    }
     if !word.is_dir() {
         return Err(LoadError::no_such_problem(word).into());
     }
-    match (package::read(word, overrides)?, described_in) {
-        (Some(package), Some(path)) => description::put_in_package(package, path),
-        (Some(package), None) => Ok(package),
-        (None, _) => folder::read(word, described_in),
+    match package::read(word, overrides)? {
+        Some(package) => description::put_in_package(package, overrides),
+        None => folder::read(word, described_in),
     }
 }
 
@@ -99,5 +108,5 @@ pub(crate) fn word_for_corpus(root: &Path, name: &str) -> Option<PathBuf> {
     {
         return Some(around.to_owned());
     }
-    builtin::find(name).map(|entry| entry.name.into())
+    builtin::find(name).map(|entry| entry.name.into()).or_else(|| loose::solution_named(around, name))
 }

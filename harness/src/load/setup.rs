@@ -1,17 +1,21 @@
 //! From what the user named to the targets of a campaign: the problems, each with the solutions to judge on it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::ahead::Order;
+use super::assemble::assemble;
 use super::builder::lazy;
 use super::error::SolutionAdvice;
-use super::spec::{DeclaredSolution, ProgramSpec};
+use super::spec::{DeclaredSolution, ProgramSpec, Spec};
 use super::{Home, LoadError, Loaded, Overrides, Request, builtin, folder};
 use crate::judge::{Entry, Screening, Target};
 use crate::model::error::{Result, nearest};
-use crate::model::event::{Observer, Warning};
+use crate::model::event::{Note, Observer, Warning};
 use crate::model::limits::Exact;
 use crate::model::role::Role;
 use crate::model::verdict::Status;
+use crate::problem::Problem;
 use crate::run::Solver;
 use crate::store::Corpus;
 use crate::toolchain::{self, Recipe, Sanitizers};
@@ -42,6 +46,8 @@ pub(crate) struct Setup {
     pub(crate) overrides: Overrides,
     pub(crate) corpus: Option<PathBuf>,
     pub(crate) uses_secret_tests: bool,
+    /// Whether the command judges the problem's tests, and any number of solutions. The others judge one.
+    pub(crate) starts_with_tests: bool,
 }
 
 impl Setup {
@@ -59,44 +65,80 @@ impl Setup {
     }
 
     fn target(&self, word: &Path, roles: &[Role], observer: &mut dyn Observer) -> Result<Target> {
-        let loaded = super::problem(
-            word,
-            Request {
-                roles,
-                overrides: &self.overrides,
-                cold: self.cold,
-                needs_time_limit: self.exact.time.is_none(),
-                uses_secret_tests: self.uses_secret_tests,
-            },
-            observer,
-        )?;
+        let spec = super::read(word, &self.overrides)?;
+        let has_only_samples = self.starts_with_tests && spec.has_only_samples(&self.overrides);
+        let request = Request {
+            roles,
+            overrides: &self.overrides,
+            cold: self.cold,
+            needs_time_limit: self.exact.time.is_none(),
+            uses_secret_tests: self.uses_secret_tests,
+        };
+        let solutions = self.orders(&spec)?;
+        let loaded = assemble(spec, request, solutions, observer)?;
         let entries = self.entries(word, &loaded, observer)?;
-        let Loaded { problem, home } = loaded;
+        let Loaded { problem, home, .. } = loaded;
         let has_judge = problem.checker.is_some() || problem.interactor.is_some();
-        if roles.contains(&Role::Reference) && problem.references.is_empty() && !has_judge {
-            observer.warn(&Warning::NothingChecksAnswers);
+        if has_only_samples {
+            // A search says this itself, when it finds nothing to do.
+            if home.loose_solution.is_some() && !roles.contains(&Role::Generator) {
+                observer.note(Note::OnlySamples(&problem.naming));
+            }
+        } else if roles.contains(&Role::Reference) && problem.references.is_empty() && !has_judge {
+            observer.warn(&Warning::NothingChecksAnswers(problem.naming.clone()));
         }
         let corpus = home.corpus(&problem, self.corpus.as_deref());
         Ok(Target::new(problem, entries, corpus))
     }
 
-    fn entries(&self, word: &Path, loaded: &Loaded, observer: &mut dyn Observer) -> Result<Vec<Entry>> {
+    /// The solutions that can be compiled before the problem is ready.
+    fn orders(&self, Spec { problem, home, .. }: &Spec) -> Result<Vec<Order>> {
+        if let (Some(file), Solutions::Named(paths)) = (&home.loose_solution, &self.solutions)
+            && paths.iter().any(|path| path.is_dir() || builtin::named_by(path).is_some())
+        {
+            return Err(LoadError::ProblemIsAFile(file.clone()).into());
+        }
+        let programs: Vec<ProgramSpec> = match &self.solutions {
+            Solutions::OfPackage => home.solutions.iter().map(|solution| solution.program.clone()).collect(),
+            _ => self
+                .paths(home)
+                .unwrap_or_default()
+                .iter()
+                .map(|path| home.solution_at(path).program)
+                .collect(),
+        };
+        Ok(programs.into_iter().map(|program| (program, self.recipe(problem, home))).collect())
+    }
+
+    /// The files and the built-in solvers to judge, each once.
+    fn paths(&self, home: &Home) -> Result<Vec<PathBuf>> {
+        let loose = Vec::from_iter(home.loose_solution.clone());
         let mut paths = match &self.solutions {
-            Solutions::Default => loaded.home.default_solutions.clone()?,
+            Solutions::Default if loose.is_empty() => home.default_solutions.clone()?,
+            Solutions::Default => loose,
+            Solutions::Named(paths) if self.starts_with_tests => [loose, paths.clone()].concat(),
             Solutions::Named(paths) => paths.clone(),
-            Solutions::Command(line) => {
-                return Ok(vec![
-                    Solver::program(line, toolchain::command(line, &self.recipe(loaded))?).into(),
-                ]);
-            }
-            Solutions::OfPackage => return self.entries_of_package(word, loaded, observer),
+            Solutions::Command(_) | Solutions::OfPackage => Vec::new(),
         };
         let mut seen = std::collections::HashSet::new();
         paths.retain(|path| seen.insert(path.clone()));
-        paths.iter().map(|path| self.entry(path, loaded, observer)).collect()
+        Ok(paths)
     }
 
-    fn recipe(&self, Loaded { problem, home }: &Loaded) -> Recipe {
+    fn entries(&self, word: &Path, loaded: &Loaded, observer: &mut dyn Observer) -> Result<Vec<Entry>> {
+        match &self.solutions {
+            Solutions::Command(line) => {
+                let recipe = self.recipe(&loaded.problem, &loaded.home);
+                Ok(vec![Solver::program(line, toolchain::command(line, &recipe)?).into()])
+            }
+            Solutions::OfPackage => self.entries_of_package(word, loaded, observer),
+            Solutions::Default | Solutions::Named(_) => {
+                self.paths(&loaded.home)?.iter().map(|path| self.entry(path, loaded, observer)).collect()
+            }
+        }
+    }
+
+    fn recipe(&self, problem: &Problem, home: &Home) -> Recipe {
         Recipe {
             language: self.language.clone(),
             sanitizers: self.sanitize.then_some(Sanitizers::Halting),
@@ -110,8 +152,17 @@ impl Setup {
         }
     }
 
+    fn build(
+        &self,
+        program: &ProgramSpec,
+        loaded: &Loaded,
+        observer: &mut dyn Observer,
+    ) -> Result<Arc<Solver>> {
+        loaded.built.build(program, self.recipe(&loaded.problem, &loaded.home), observer)
+    }
+
     fn entry(&self, path: &Path, loaded: &Loaded, observer: &mut dyn Observer) -> Result<Entry> {
-        let Loaded { problem, home } = loaded;
+        let Loaded { problem, home, .. } = loaded;
         let name = path.display().to_string();
         if let Some(function) = home.functions.solver(&name, self.exact.over(problem.limits)) {
             return Ok(function.into());
@@ -120,7 +171,7 @@ impl Setup {
             return Err(LoadError::NoSuchSolution { advice: advice_for_missing(path, home), name }.into());
         }
         let DeclaredSolution { program, declared } = home.solution_at(path);
-        let solution = program.build(self.recipe(loaded), observer)?;
+        let solution = self.build(&program, loaded, observer)?;
         let screening = self.screening(&program, &solution, loaded);
         Ok(Entry { solution, declared, is_peer: false, screening })
     }
@@ -129,7 +180,15 @@ impl Setup {
     fn screening(&self, program: &ProgramSpec, solution: &Solver, loaded: &Loaded) -> Option<Screening> {
         let build = |sanitizers: Sanitizers| {
             let (limits, exact) = (solution.limits, Exact::default());
-            lazy(program, Recipe { sanitizers: Some(sanitizers), limits, exact, ..self.recipe(loaded) })
+            lazy(
+                program,
+                Recipe {
+                    sanitizers: Some(sanitizers),
+                    limits,
+                    exact,
+                    ..self.recipe(&loaded.problem, &loaded.home)
+                },
+            )
         };
         let applies = solution.could_sanitize() && loaded.problem.interactor.is_none();
         applies.then(|| Screening::new(build(Sanitizers::Reporting), build(Sanitizers::Zeroing)))
@@ -145,7 +204,7 @@ impl Setup {
         let mut entries = Vec::new();
         for DeclaredSolution { program, declared } in &loaded.home.solutions {
             let is_peer = *declared == Some(Status::Accepted) && self.overrides.reference.is_none();
-            match program.build(self.recipe(loaded), observer) {
+            match self.build(program, loaded, observer) {
                 Ok(solution) => {
                     // A build for each of a package's accepted solutions would take longer than the search.
                     let screening = if is_peer { None } else { self.screening(program, &solution, loaded) };

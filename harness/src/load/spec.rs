@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use super::files::inside;
 use super::timing::TimeRule;
-use super::{LoadError, Title, builtin};
+use super::{LoadError, Overrides, Title, builtin, loose};
 use crate::model::error::{AnyError, Result};
-use crate::model::event::Observer;
+use crate::model::event::{Observer, TakenFiles};
 use crate::model::limits::{Exact, Limits};
+use crate::model::naming::Naming;
 use crate::model::role::Role;
 use crate::model::verdict::Status;
 use crate::problem::{CheckerStyle, Problem, Solve, TestKind};
@@ -42,6 +43,8 @@ pub(super) struct Spec {
     pub(super) time_rule: Option<TimeRule>,
     /// The parts that the reader had to leave out, each in a few words and with the cause.
     pub(super) unusable: Vec<(String, AnyError)>,
+    /// Where the user named none of its files but the solution.
+    pub(super) taken: Option<TakenFiles>,
 }
 
 /// A program, with what its problem says of how it is built and called.
@@ -130,6 +133,14 @@ pub(super) struct DeclaredSolution {
 }
 
 impl Spec {
+    /// Whether it has tests, and nothing that could make more cases.
+    pub(super) fn has_only_samples(&self, overrides: &Overrides) -> bool {
+        let has_generator = overrides.generator.is_some() || !matches!(self.generators.as_deref(), Ok([]));
+        let has_validator = overrides.validator.is_some() || !matches!(self.validators.as_deref(), Ok([]));
+        let are_answered = !self.tests.is_empty() && self.tests.iter().all(|test| test.answer.is_some());
+        are_answered && self.problem.inputs.is_none() && !has_generator && !has_validator
+    }
+
     pub(super) fn without_programs(problem: Problem, home: Home) -> Self {
         Self {
             problem,
@@ -146,6 +157,7 @@ impl Spec {
             role_limits: BTreeMap::new(),
             time_rule: None,
             unusable: Vec::new(),
+            taken: None,
         }
     }
 }
@@ -158,6 +170,8 @@ pub(crate) struct Home {
     pub(crate) functions: Functions,
     /// What is judged if no solution is named: files, or names of `functions`.
     pub(super) default_solutions: Result<Vec<PathBuf>>,
+    /// The solution that was named in the problem's place.
+    pub(super) loose_solution: Option<PathBuf>,
     /// Among the accepted ones, the best reference comes first.
     pub(super) solutions: Vec<DeclaredSolution>,
     /// The files that every solution uses in place of its standard streams.
@@ -176,6 +190,7 @@ impl Home {
             title: None,
             functions: Functions::default(),
             default_solutions,
+            loose_solution: None,
             solutions: Vec::new(),
             files: Files::default(),
             exact: Exact::default(),
@@ -218,13 +233,26 @@ impl Home {
     pub(crate) fn corpus(&self, problem: &Problem, root: Option<&Path>) -> Corpus {
         let usual = Path::new(Corpus::USUAL_ROOT);
         match (root, &self.folder) {
-            // A command on a built-in problem, run in this folder, saves its cases under the same root.
+            (None, Some(folder)) if problem.naming != Naming::Folder => {
+                Corpus::shared(&inside(folder, usual), &problem.name)
+            }
             (None, Some(folder)) => {
-                Corpus::private(&inside(folder, usual), &problem.name, |name| builtin::find(name).is_some())
+                Corpus::private(&inside(folder, usual), &problem.name, neighbours(folder))
             }
             _ => Corpus::shared(root.unwrap_or(usual), &problem.name),
         }
     }
+}
+
+/// The other problems that save their cases in a folder's corpus: the built-in ones, if a command is run there, and
+/// the loose ones, if it has several.
+fn neighbours(folder: &Path) -> Vec<String> {
+    let mut problems = loose::problems_in(folder);
+    if problems.len() == 1 {
+        problems.clear();
+    }
+    problems.extend(builtin::names().map(str::to_owned));
+    problems
 }
 
 /// Solvers that are part of banrye, by name, from the most trusted to the fastest.

@@ -7,6 +7,8 @@ use generator::CaseSeed;
 
 use super::error::{AnyError, CaseName};
 use super::finding::{Finding, Size};
+use super::naming::Naming;
+use super::role::Role;
 use super::shard::Shard;
 use super::summary::Subject;
 use super::verdict::Verdict;
@@ -56,6 +58,9 @@ pub(crate) struct SearchProgress {
 
 /// Something that happened, and that needs no action.
 pub(crate) enum Note<'a> {
+    Taken(&'a TakenFiles),
+    /// `test` has only samples to judge, and `fuzz` would have no more.
+    OnlySamples(&'a Naming),
     Building {
         source: &'a str,
     },
@@ -97,6 +102,24 @@ pub(crate) enum Note<'a> {
     Wrote(&'a Path),
 }
 
+/// What was found beside a loose source.
+pub(crate) struct TakenFiles {
+    pub(crate) solution: PathBuf,
+    pub(crate) package: Option<PathBuf>,
+    pub(crate) programs: Vec<(Role, PathBuf)>,
+    pub(crate) description: Option<PathBuf>,
+    pub(crate) settings: Option<PathBuf>,
+    pub(crate) samples: Vec<PathBuf>,
+    pub(crate) passed_over: Option<PassedOver>,
+}
+
+/// Files that would be taken in a folder with one problem.
+pub(crate) struct PassedOver {
+    pub(crate) files: Vec<PathBuf>,
+    /// A source without a role, which may solve another problem.
+    pub(crate) other_source: PathBuf,
+}
+
 pub(crate) struct SearchStart<'a> {
     pub(crate) subjects: &'a [Subject],
     pub(crate) time: Option<Duration>,
@@ -121,7 +144,7 @@ pub(crate) enum Fallback {
 pub(crate) enum Warning {
     /// No problem was named, and the current folder is one.
     FolderIsIgnored,
-    NothingChecksAnswers,
+    NothingChecksAnswers(Naming),
     CannotSanitize {
         language: String,
     },
@@ -148,7 +171,7 @@ pub(crate) enum Warning {
     /// A validator cannot run.
     NothingIsDerived,
     /// There are tests, and nothing to make more cases with.
-    NothingToSearch,
+    NothingToSearch(Naming),
     /// A part of a problem that is left out, such as a solution in a language that is not installed.
     Unusable {
         part: String,

@@ -42,6 +42,7 @@ pub(crate) use vetting::Vetting;
 use crate::model::comparison::Comparison;
 use crate::model::finding::Unit;
 use crate::model::limits::Limits;
+use crate::model::naming::Naming;
 use crate::model::role::{Replaced, Role};
 use crate::run::Solver;
 use crate::store::{MAX_CASE_BYTES, Record};
@@ -51,6 +52,7 @@ pub(crate) struct Problem {
     pub(crate) name: String,
     /// How a command line names it.
     pub(crate) word: String,
+    pub(crate) naming: Naming,
     pub(crate) identity: Identity,
     pub(crate) limits: Limits,
     pub(crate) unit: Unit,
@@ -155,6 +157,7 @@ impl Problem {
         Self {
             name: name.to_owned(),
             word: word.to_owned(),
+            naming: Naming::Folder,
             identity: Identity::default(),
             limits,
             unit: Unit::Value,

@@ -54,7 +54,7 @@ impl Profile {
 
 #[derive(Debug, thiserror::Error)]
 enum ProfileError {
-    #[error("the folder {0} has no gen.* and no input.fmt")]
+    #[error("{0} has no generator and no description of its input")]
     NothingGenerates(String),
     #[error("--max-size must be at least {0}")]
     MaxSizeTooSmall(u32),

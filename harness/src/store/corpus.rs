@@ -21,12 +21,12 @@ pub(crate) struct Corpus {
     sharing: Sharing,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 enum Sharing {
     /// Each folder under the root is another problem's.
     Shared,
     /// The root is inside a problem's folder, so every case is that problem's, whatever it was once called.
-    Private { is_other_problem: fn(&str) -> bool },
+    Private { other_problems: Vec<String> },
 }
 
 impl Corpus {
@@ -36,8 +36,8 @@ impl Corpus {
         Self { root: root.to_owned(), problem: problem.to_owned(), sharing: Sharing::Shared }
     }
 
-    pub(crate) fn private(root: &Path, problem: &str, is_other_problem: fn(&str) -> bool) -> Self {
-        Self { sharing: Sharing::Private { is_other_problem }, ..Self::shared(root, problem) }
+    pub(crate) fn private(root: &Path, problem: &str, other_problems: Vec<String>) -> Self {
+        Self { sharing: Sharing::Private { other_problems }, ..Self::shared(root, problem) }
     }
 
     /// The corpus of each problem that has a folder under `root`.
@@ -77,11 +77,11 @@ impl Corpus {
     /// The inputs' paths, the smallest first.
     pub(crate) fn cases(&self) -> Result<Vec<PathBuf>> {
         let mut paths = inputs_in(&self.folder())?;
-        if let Sharing::Private { is_other_problem } = self.sharing {
+        if let Sharing::Private { other_problems } = &self.sharing {
             paths.extend(inputs_in(&self.root)?);
             let is_copy = |path: &PathBuf| fs::read(path).is_ok_and(|input| self.place(&input).exists());
             for former in Self::all(&self.root)? {
-                if former.problem != self.problem && !is_other_problem(&former.problem) {
+                if former.problem != self.problem && !other_problems.contains(&former.problem) {
                     paths.extend(former.cases()?.into_iter().filter(|path| !is_copy(path)));
                 }
             }

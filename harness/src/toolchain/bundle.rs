@@ -60,8 +60,7 @@ impl Bundle {
         let mut built = Err(BuildError::NoKnownSource(path.to_owned()).into());
         for language in candidates {
             built = self.build_in(language, path, &languages, recipe, observer);
-            let is_refused = |error: &BuildError| matches!(error, BuildError::DoesNotCompile { .. });
-            if !built.as_ref().is_err_and(|error| error.cause().is_some_and(is_refused)) {
+            if !built.as_ref().is_err_and(super::is_refusal) {
                 break;
             }
         }

@@ -217,6 +217,10 @@ impl Language {
         Ok(())
     }
 
+    pub(super) fn has_compiler(&self) -> bool {
+        self.compiler.is_some()
+    }
+
     pub(super) fn is_python(&self) -> bool {
         self.warm == Some(WarmKind::Python) || self.name == python::PYTHON_2
     }

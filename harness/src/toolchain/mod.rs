@@ -31,6 +31,7 @@ pub(crate) use cache::keep_in_cache;
 use error::BuildError;
 pub(crate) use given_headers::header_folders;
 pub(crate) use headers::Preprocessor;
+use languages::Language;
 pub(crate) use languages::Languages;
 pub(crate) use memo::Memo;
 pub(crate) use prebuilt::command;
@@ -38,7 +39,7 @@ pub(crate) use python::PythonRule;
 pub(crate) use sanitizers::Sanitizers;
 use source::Source;
 
-use crate::model::error::{Result, cannot_read};
+use crate::model::error::{AnyError, Result, cannot_read};
 use crate::model::event::Observer;
 use crate::model::limits::{Exact, Limits};
 use crate::os;
@@ -73,6 +74,16 @@ impl Recipe {
             cold,
         }
     }
+}
+
+/// Whether the file's name says that a compiler builds it.
+pub(crate) fn is_compiled(path: &Path) -> bool {
+    Languages::load().is_ok_and(|languages| languages.by_extension(path).is_some_and(Language::has_compiler))
+}
+
+/// Whether a compiler has refused the source, and would again.
+pub(crate) fn is_refusal(error: &AnyError) -> bool {
+    matches!(error.cause(), Some(BuildError::DoesNotCompile { .. }))
 }
 
 /// A source file or an executable.

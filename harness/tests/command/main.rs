@@ -22,6 +22,7 @@ mod folders;
 mod html;
 mod interactive;
 mod kattis;
+mod loose;
 mod machine;
 mod main_job;
 mod misbehaving;

@@ -133,7 +133,7 @@ pub(super) fn for_targets(targets: &[Target], plan: &Plan) -> Result<Vec<Schedul
 fn families_of(problem: &Problem) -> Result<Vec<Family>> {
     let families =
         [problem.families(), problem.all_families()].into_iter().find(|families| !families.is_empty());
-    Ok(families.ok_or_else(|| CampaignError::NothingGenerates(problem.word.clone()))?)
+    Ok(families.ok_or_else(|| CampaignError::nothing_generates(problem))?)
 }
 
 /// A case seed, or a bare number, which stands for a small case of any family.

@@ -1,12 +1,11 @@
 //! Reads the tests that the editor extension cph keeps for each source, in `.cph/.SOURCE_HASH.prob`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
 use super::has_extension;
 use crate::load::files::{files_in, inside};
-use crate::load::folder::{is_named_as_solver, is_named_for_a_role};
 use crate::load::spec::{TestSource, TestSpec};
 use crate::model::limits::MB;
 use crate::problem::TestKind;
@@ -32,13 +31,19 @@ struct SavedTest {
 }
 
 /// The files are another tool's, so one that cannot be understood stops nothing.
-pub(super) fn samples(folder: &Path, sources: &[&Path]) -> Vec<TestSpec> {
+pub(super) fn samples(
+    folder: &Path,
+    sources: &[PathBuf],
+    is_wanted: impl Fn(&Path) -> bool,
+) -> Vec<TestSpec> {
     let files = files_in(&inside(folder, ".cph")).unwrap_or_default();
     let mut samples = Vec::new();
     for path in files.iter().filter(|path| has_extension(path, "prob")) {
         let Some(saved) = read(path) else { continue };
+        let source =
+            source_name(path, &saved).and_then(|name| sources.iter().find(|own| own.ends_with(name)));
         // The samples of an interactive problem are one side of a dialogue.
-        if saved.interactive || !is_of_this_problem(source_name(path, &saved), sources) {
+        if saved.interactive || !source.is_some_and(|source| is_wanted(source)) {
             continue;
         }
         for (number, SavedTest { input, output }) in (1..).zip(saved.tests) {
@@ -62,14 +67,6 @@ fn source_name<'a>(path: &'a Path, saved: &'a Saved) -> Option<&'a str> {
         Some(source) => source.rsplit(['/', '\\']).next(),
         None => Some(path.file_name()?.to_str()?.strip_prefix('.')?.rsplit_once('_')?.0),
     }
-}
-
-/// Among several sources without a role, any one may solve another problem.
-fn is_of_this_problem(source_name: Option<&str>, sources: &[&Path]) -> bool {
-    let Some(name) = source_name else { return false };
-    let solutions: Vec<&Path> = sources.iter().copied().filter(|path| !is_named_for_a_role(path)).collect();
-    let source = sources.iter().find(|source| source.ends_with(name));
-    source.is_some_and(|&source| is_named_as_solver(source) || solutions == [source])
 }
 
 fn unless_blank(mut text: String) -> Option<TestSource> {

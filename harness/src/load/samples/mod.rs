@@ -10,12 +10,13 @@ use std::path::{Path, PathBuf};
 
 pub(super) use tree::under;
 
-use super::files::{files_in, inside};
+use super::files::{files_in, inside, sources_in};
+use super::names::{Purpose, SOLUTION_STEMS, owner_of, siblings_of};
 use super::spec::{TestSource, TestSpec};
 use crate::model::error::Result;
+use crate::model::role::Role;
 use crate::problem::TestKind;
 use crate::run::Files;
-use crate::toolchain::Languages;
 
 const SAMPLE_FOLDERS: [&str; 3] = ["test", "tests", "samples"];
 /// Beside the sources, a pair with one of these names is what the last run by hand left behind.
@@ -25,20 +26,61 @@ const SNIFFED_BYTES: u64 = 4096;
 /// Four times what judges allow a source.
 const SEARCHED_SOURCE_BYTES: u64 = 256 * 1024;
 
+/// The samples in the folder of a loose solution, without those that are another problem's by their names.
+#[derive(Default)]
+pub(super) struct LooseSamples {
+    /// Named after the solution.
+    pub(super) own: Vec<TestSpec>,
+    /// Named after none.
+    pub(super) shared: Vec<TestSpec>,
+}
+
 /// The samples of a problem folder.
 pub(super) fn of_folder(folder: &Path) -> Result<Vec<TestSpec>> {
-    let languages = Languages::load()?;
-    let files = files_in(folder)?;
-    let sources: Vec<&Path> =
-        files.iter().map(PathBuf::as_path).filter(|path| languages.claims(path)).collect();
-    let mut samples = pairs(&files, |output| is_scratch(output, &sources));
+    let sources = sources_in(folder)?;
+    let mut solutions = sources.iter().filter(|path| !matches!(Purpose::of(path), Purpose::ServesFolder(_)));
+    // Among several sources without a role, any one may solve another problem.
+    let only_solution = solutions.next().filter(|_| solutions.next().is_none());
+    let is_of_this_problem = |source: &Path| match Purpose::of(source) {
+        Purpose::ServesFolder(role) => role == Role::Reference,
+        Purpose::Solves(stem) if SOLUTION_STEMS.contains(&stem.to_lowercase().as_str()) => true,
+        _ => only_solution.is_some_and(|only| only == source),
+    };
+    let mut samples = in_files(folder, &sources)?;
+    samples.extend(cph::samples(folder, &sources, is_of_this_problem));
+    Ok(samples)
+}
+
+/// `problems` are all that the folder has.
+pub(super) fn of_loose(folder: &Path, problem: &str, problems: &[String]) -> Result<LooseSamples> {
+    let sources = sources_in(folder)?;
+    let claimants = [problems, &[problem.to_owned()]].concat();
+    let mut samples = LooseSamples::default();
+    for sample in in_files(folder, &sources)? {
+        match owner_of(&sample.name, &claimants) {
+            Some(owner) if owner.eq_ignore_ascii_case(problem) => samples.own.push(sample),
+            Some(_) => {}
+            None => samples.shared.push(sample),
+        }
+    }
+    // Beside `a1.in`, `b1.in` is a sample of a task whose solution is not written yet.
+    if !samples.own.is_empty() {
+        let siblings = siblings_of(problem);
+        samples.shared.retain(|sample| owner_of(&sample.name, &siblings).is_none());
+    }
+    let is_own = |source: &Path| Purpose::of(source).problem().is_some_and(|own| own == problem);
+    samples.own.extend(cph::samples(folder, &sources, is_own));
+    Ok(samples)
+}
+
+fn in_files(folder: &Path, sources: &[PathBuf]) -> Result<Vec<TestSpec>> {
+    let mut samples = pairs(&files_in(folder)?, |output| is_scratch(output, sources));
     for name in SAMPLE_FOLDERS {
         let subfolder = inside(folder, name);
         if subfolder.is_dir() {
             samples.extend(pairs(&files_in(&subfolder)?, |_| false));
         }
     }
-    samples.extend(cph::samples(folder, &sources));
     Ok(samples)
 }
 
@@ -70,7 +112,7 @@ fn pairs(files: &[PathBuf], is_scratch: impl Fn(&Path) -> bool) -> Vec<TestSpec>
 }
 
 /// Whether a solution may have written this file: it has a source's name, or a source names it.
-fn is_scratch(output: &Path, sources: &[&Path]) -> bool {
+fn is_scratch(output: &Path, sources: &[PathBuf]) -> bool {
     let stem = output.file_stem().unwrap_or_default();
     let name = output.file_name().unwrap_or_default().to_string_lossy();
     let mentions_it =

@@ -17,7 +17,7 @@ pub(crate) fn catalogue(problems: &[Loaded], languages: Option<&Languages>) -> S
     safe(&format!("{}\n", parts.join("\n").trim_end()))
 }
 
-fn problem(Loaded { problem, home }: &Loaded) -> String {
+fn problem(Loaded { problem, home, .. }: &Loaded) -> String {
     let title = home.title.map(|title| format!(" ({}): {}", title.number, title.words)).unwrap_or_default();
     let time = show::duration(problem.limits.time);
     let memory = show::bytes(problem.limits.memory_bytes);
@@ -97,15 +97,14 @@ pub(crate) fn merged(Merged { added, known, left_out }: &Merged) -> String {
     format!("added {}; {known} there already, {} left out\n", counted(*added, "case"), left_out.len())
 }
 
-/// What `new` wrote, and the command that tries it.
-pub(crate) fn new_folder(word: &Path, command: &str) -> String {
-    safe(&format!(
-        "wrote {}, an example to edit:
-  input.fmt     describes the input, and so generates and shrinks cases
-  brute.py      the slow solution that you trust
-  sol.py        the solution to judge; this one has a fault
-  problem.toml  the limits
-Find it with: {command}\n",
-        word.display()
-    ))
+/// What `new` wrote, each file with its purpose, and the command that tries it.
+pub(crate) fn new_folder(word: &Path, files: &[(&str, &str)], command: &str) -> String {
+    let width = files.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let lines: String = files.iter().map(|(name, purpose)| format!("  {name:width$}  {purpose}\n")).collect();
+    safe(&format!("wrote {}, an example to edit:\n{lines}Find it with: {command}\n", word.display()))
+}
+
+/// For a file that `new` added to a problem.
+pub(crate) fn new_file(path: &Path) -> String {
+    line(&format!("wrote {}. It is for another problem, so edit it before the next run", path.display()))
 }

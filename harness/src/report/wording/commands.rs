@@ -5,7 +5,6 @@ use std::path::Path;
 use crate::judge::{Build, Judge};
 use crate::model::finding::Finding;
 use crate::model::show;
-use crate::run::Solver;
 
 /// How banrye was called, as far as that bears on a verdict.
 #[derive(Debug, Clone)]
@@ -22,22 +21,23 @@ impl Invocation {
     pub(super) fn replay(&self, judge: &Judge, case: String, build: Build) -> String {
         let start = [self.program.clone(), "replay".to_owned(), operand(&judge.problem.word), case];
         let sanitize = Vec::from_iter((build == Build::Sanitized).then(|| "--sanitize".to_owned()));
-        show::command([&start[..], &solution_words(&judge.solution), &self.flags, &sanitize].concat())
+        show::command([&start[..], &solution_words(judge), &self.flags, &sanitize].concat())
     }
 
     /// Judges the saved cases.
     pub(super) fn retest(&self, judge: &Judge) -> String {
         let start = [self.program.clone(), "test".to_owned(), operand(&judge.problem.word)];
-        show::command(
-            [&start[..], &solution_words(&judge.solution), &self.flags, &self.corpus_flags].concat(),
-        )
+        show::command([&start[..], &solution_words(judge), &self.flags, &self.corpus_flags].concat())
     }
 }
 
-fn solution_words(solution: &Solver) -> Vec<String> {
+/// None for a loose source, which stands in the problem's place.
+fn solution_words(Judge { problem, solution, .. }: &Judge) -> Vec<String> {
     let name = solution.name.clone();
     if solution.as_program().is_some_and(|program| program.is_command) {
         vec!["--cmd".to_owned(), name]
+    } else if name == problem.word {
+        Vec::new()
     } else {
         vec![operand(name)]
     }

@@ -1,5 +1,6 @@
 //! A line for each note, warning and activity.
 
+use super::loose;
 use crate::model::error::{AnyError, CaseName};
 use crate::model::event::{Activity, Damage, Fallback, Note, SearchProgress, SearchStart, Warning};
 use crate::model::shard::Shard;
@@ -22,6 +23,8 @@ pub(in crate::report) fn subjects(subjects: &[Subject]) -> String {
 
 pub(in crate::report) fn note(note: &Note) -> String {
     match note {
+        Note::Taken(files) => loose::taken(files),
+        Note::OnlySamples(naming) => loose::what_a_search_needs(naming),
         Note::Building { source } => format!("building {source}"),
         Note::NoWarmRunner { program, cause } => {
             format!("{program} gets a new process for every case: {}", first_line(cause))
@@ -95,12 +98,15 @@ fn search_start(start: &SearchStart) -> String {
 pub(in crate::report) fn warning(warning: &Warning) -> String {
     match warning {
         Warning::FolderIsIgnored => {
-            "this judges the built-in solvers; for the problem in this folder, add a dot after the command".to_owned()
+            "this judges the built-in solvers; for the problem in this folder, add a dot after the command"
+                .to_owned()
         }
-        Warning::NothingChecksAnswers => "there is no reference and no checker, so this looks only for crashes \
-             and limits, not for wrong answers; name one ref.*, brute.*, naive.* or checker.*, or use --ref or \
-             --checker"
-            .to_owned(),
+        Warning::NothingChecksAnswers(naming) => format!(
+            "there is no reference and no checker, so this looks only for crashes and limits, not for wrong \
+             answers; name one {} or {}, or use --ref or --checker",
+            naming.program("brute"),
+            naming.program("checker")
+        ),
         Warning::CannotSanitize { language } => format!("--sanitize has no effect on {language}"),
         Warning::MaxSizeMissesGenerator => {
             "--max-size does not reach the generator; pass it on with --gen-args '{seed} {size}'".to_owned()
@@ -116,20 +122,32 @@ pub(in crate::report) fn warning(warning: &Warning) -> String {
             format!("the checker {checker} accepts nonsense; it must reject by its exit code, 1 or 43")
         }
         Warning::Unconfirmed { case, verdict } => {
-            format!("{} gave {verdict} once, but not alone in a new process, so it is no finding", case_name(case))
+            format!(
+                "{} gave {verdict} once, but not alone in a new process, so it is no finding",
+                case_name(case)
+            )
         }
         Warning::NoTimeToConfirm { case, verdict } => {
             format!("{} gave {verdict}, but there was no time to confirm it", case_name(case))
         }
-        Warning::LeftOutOfShrinking(cause) => format!("a smaller input is left out of shrinking, because {cause}"),
+        Warning::LeftOutOfShrinking(cause) => {
+            format!("a smaller input is left out of shrinking, because {cause}")
+        }
         Warning::Unusable { part, cause } => format!("{part} is left out: {cause}"),
-        Warning::NothingIsDerived => "without that validator no new input is known to be valid, so none is changed, drawn or cut".to_owned(),
-        Warning::NothingToSearch => "only the tests were judged; a search needs an input.fmt, a gen.*, or a validator that runs".to_owned(),
-        Warning::OnlyOneSize => "there is only one size; a generator needs {size} in --gen-args to grow".to_owned(),
+        Warning::NothingIsDerived => {
+            "without that validator no new input is known to be valid, so none is changed, drawn or cut"
+                .to_owned()
+        }
+        Warning::NothingToSearch(naming) => loose::what_a_search_needs(naming),
+        Warning::OnlyOneSize => {
+            "there is only one size; a generator needs {size} in --gen-args to grow".to_owned()
+        }
         Warning::Damaged(case) => damage(case),
         Warning::LeftOutOfMerge(case) => format!("left out {}", damage(case)),
         Warning::OnlyFilesAreChecked { problem } => {
-            format!("{problem} is not built in, so only its files are checked; name its folder to check the answers")
+            format!(
+                "{problem} is not built in, so only its files are checked; name its folder to check the answers"
+            )
         }
         Warning::Leftover(path) => format!("{} has no input beside it", path.display()),
         Warning::RestsOnMaxSize { max_size, full_size } => format!(
@@ -139,16 +157,23 @@ pub(in crate::report) fn warning(warning: &Warning) -> String {
             number((*full_size).into())
         ),
         Warning::FewCases(cases) => {
-            format!("fewer than {cases} answers were checked; give it more time with --for, or a quicker reference")
+            format!(
+                "fewer than {cases} answers were checked; give it more time with --for, or a quicker reference"
+            )
         }
         Warning::Unanswered { case, cause } => {
             format!("{} ran with no answer to compare, since {}", case_name(case), first_line(cause))
         }
         Warning::NoSanitizers { solution, cause } => {
-            format!("{solution} did not run under sanitizers, so an overflow may go unseen: {}", first_line(cause))
+            format!(
+                "{solution} did not run under sanitizers, so an overflow may go unseen: {}",
+                first_line(cause)
+            )
         }
         Warning::HarmlessReport { place, message } => {
-            format!("sanitizers report at {place}, on an input that is answered rightly all the same: {message}")
+            format!(
+                "sanitizers report at {place}, on an input that is answered rightly all the same: {message}"
+            )
         }
         Warning::MayOverflow { solution, seed } => format!(
             "{solution} prints a large negative number on {seed}, and no compared answer had one. That may be an \

@@ -4,6 +4,7 @@ mod commands;
 mod events;
 mod finding;
 mod hints;
+mod loose;
 
 pub(crate) use commands::{Invocation, operand};
 pub(super) use commands::{Offer, Retest, is_waiting, offers, replays_another_input};
