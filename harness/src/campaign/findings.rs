@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::diagnosis::Input;
 use super::outputs::Keeping;
 use super::{Campaign, Entrant};
 use crate::judge::{Build, Confirmation, Counterexample, Origin, Prior};
@@ -45,6 +46,7 @@ impl Campaign<'_> {
         let mut finding = Finding { path, ..self.describe(found) };
         self.keep_output(found, &mut finding, Keeping::InCache);
         self.recorder.report(finding, &found.example.input);
+        self.diagnose(found, self.recorder.state.findings.len() - 1, Input::AsFound);
     }
 
     pub(super) fn hold(&mut self, found: Found) -> Held {
@@ -57,6 +59,7 @@ impl Campaign<'_> {
         }
         if found.shrunk.is_none() {
             self.recorder.observer.note(Note::Shrinking(&finding));
+            self.recorder.observer.on(Event::Confirmed { finding: &finding, input: &found.example.input });
         }
         let findings = &mut self.recorder.state.findings;
         findings.push(finding);
@@ -91,6 +94,7 @@ impl Campaign<'_> {
     }
 
     pub(super) fn save(&mut self, Held { found, place, ticket }: Held, shrunk: Shrunk) -> Result<()> {
+        let change = if shrunk.best.input == found.example.input { Input::AsFound } else { Input::Shrunk };
         let found = Found { example: shrunk.best, ..found };
         let Counterexample { input, failure } = &found.example;
         let mut finding = Finding { smallest: Some(shrunk.smallest), ..self.describe(&found) };
@@ -104,13 +108,17 @@ impl Campaign<'_> {
             finding.pending = ticket.as_ref().ok().map(Ticket::name);
         }
         self.recorder.state.findings[place] = finding;
-        stored?;
-        let ticket = ticket?;
+        let secured = stored.and_then(|()| self.secure(ticket?, keeps_waiting));
+        self.diagnose(&found, place, change);
+        secured?;
         self.recorder.checkpoint()?;
-        if !keeps_waiting {
-            ticket.release()?;
-        }
         shrunk.stopped.map_or(Ok(()), Err)
+    }
+
+    /// Journals a finding that is in the corpus, and only then lets go of its first input.
+    fn secure(&mut self, ticket: Ticket, keeps_waiting: bool) -> Result<()> {
+        self.recorder.checkpoint()?;
+        if keeps_waiting { Ok(()) } else { ticket.release() }
     }
 
     /// The run folder gets a copy, so that it is whole wherever it is moved.

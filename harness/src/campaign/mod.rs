@@ -2,6 +2,7 @@
 
 mod check;
 mod cost;
+mod diagnosis;
 mod disputes;
 mod error;
 mod existing;
@@ -48,7 +49,7 @@ use state::{Entrant, Seed, Stage};
 
 use crate::judge::{Counterexample, Judge, Origin, Prior, Target};
 use crate::model::error::{AnyError, CaseName, Result, bad_content};
-use crate::model::event::{Observer, Warning};
+use crate::model::event::{Activity, Observer, Warning};
 use crate::model::finding::Finding;
 use crate::model::summary::Summary;
 use crate::run::{Mode, Pool};
@@ -67,6 +68,8 @@ pub(crate) struct Campaign<'a> {
     targets: Arc<[Target]>,
     pool: Pool,
     budget: Budget,
+    /// Whether programs are built and run to find a finding's cause.
+    investigates: bool,
     recorder: Recorder<'a>,
 }
 
@@ -80,7 +83,12 @@ impl<'a> Campaign<'a> {
     ) -> Self {
         let targets: Arc<[Target]> = targets.into();
         let recorder = Recorder::new(Arc::clone(&targets), observer, wording);
-        Self { targets, pool: Pool::new(jobs), budget, recorder }
+        Self { targets, pool: Pool::new(jobs), budget, investigates: true, recorder }
+    }
+
+    /// For an audit, most of whose findings are known faults. A build for each would take longer than its search.
+    pub(crate) fn skip_investigations(&mut self) {
+        self.investigates = false;
     }
 
     /// Keeps a journal in this folder, or continues the one that is there with its own seed.
@@ -184,6 +192,7 @@ impl<'a> Campaign<'a> {
 
     fn generate(&mut self, target: usize, seed: &CaseSeed) -> Result<Arc<[u8]>> {
         let problem = Arc::clone(&self.targets[target].problem);
+        self.recorder.observer.working(Activity::Generating(seed));
         let seed = seed.clone();
         Ok(self.pool.alone(move |worker| problem.generate(worker, &seed, Mode::Cold))?.into())
     }

@@ -6,7 +6,7 @@ use generator::CaseSeed;
 
 use super::{Campaign, Plan};
 use crate::model::error::Result;
-use crate::model::event::Warning;
+use crate::model::event::{Activity, Warning};
 use crate::model::mix::generator_seed;
 use crate::problem::{Generator, Problem};
 use crate::run::{Mode, Worker};
@@ -29,6 +29,7 @@ impl Campaign<'_> {
                 self.recorder.warn_lastingly(&Warning::RestsOnMaxSize { max_size, full_size });
             }
             let plan = plan.clone();
+            self.recorder.observer.working(Activity::TryingRoles);
             for warning in self.pool.alone(move |worker| slips(&problem, &plan, worker))? {
                 self.recorder.warn_lastingly(&warning);
             }

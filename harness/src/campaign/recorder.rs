@@ -123,7 +123,7 @@ impl<'a> Recorder<'a> {
         }));
     }
 
-    /// Adds a finding that needs no more work.
+    /// Adds a finding that is not to be shrunk.
     pub(super) fn report(&mut self, finding: Finding, input: &[u8]) {
         self.observer.on(Event::Finding { finding: &finding, input });
         self.state.findings.push(finding);

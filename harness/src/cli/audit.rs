@@ -54,8 +54,10 @@ pub(super) fn run(args: &Audit) -> Result<Exit> {
     prepared.run_folder.clone_from(&args.search.run);
     prepared.console.keep_findings();
     let budget = args.shrink.budget(Budget { time: SHRINK_TIME, ..Budget::default() });
-    let mut ended =
-        prepared.work(budget, |campaign| campaign.search_in(args.search.run.as_deref(), &mut plan))?;
+    let mut ended = prepared.work(budget, |campaign| {
+        campaign.skip_investigations();
+        campaign.search_in(args.search.run.as_deref(), &mut plan)
+    })?;
     let folder = args.package.display().to_string();
     let inputs = ended.console.take_inputs(&ended.summary.findings);
     let (summary, error) = (&ended.summary, ended.error.as_ref());

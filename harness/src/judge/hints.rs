@@ -6,10 +6,10 @@ use super::{Build, Failure, Judge, Origin};
 use crate::model::comparison::{Comparison, differ_only_in_rounding, words};
 use crate::model::verdict::Verdict;
 use crate::os::process::{End, Limit, Signal};
-use crate::run::{Outcome, Program, SourceFacts};
+use crate::run::{Outcome, Program};
 
 /// A time limit on an input this small is an endless loop, which no faster interpreter mends.
-const ENDLESS_UP_TO_CELLS: u64 = 100;
+pub(super) const ENDLESS_UP_TO_CELLS: u64 = 100;
 /// The shortest attack that works is a Thue-Morse word of 128 letters, against a hash of 32 bits.
 const ADVERSARIAL_FROM_BYTES: usize = 128;
 /// No larger input is the simplest there is, so none is worth the search for a simpler one.
@@ -30,7 +30,6 @@ pub(crate) enum Hint {
     PrintedNothing,
     DiffersOnlyIn(Leniency),
     StackOverflow { stack_bytes: u64 },
-    TrySanitizers,
     FailsOnSimplest(Verdict),
     TryPypy,
     OnlyValidatorVouches,
@@ -100,7 +99,7 @@ impl Judge {
         if outcome.succeeded() && String::from_utf8_lossy(&outcome.stderr).contains("Exception in thread") {
             hints.insert(0, Hint::ThreadDied);
         }
-        hints.extend(self.about_memory_errors(failure, source));
+        hints.extend(self.about_the_stack(failure));
         if hints.is_empty()
             && failure.dialogue.is_none()
             && self.problem.inputs.as_deref().is_some_and(|inputs| is_simplest(inputs, input))
@@ -140,14 +139,11 @@ impl Judge {
         }
     }
 
-    fn about_memory_errors(&self, failure: &Failure, source: Option<&SourceFacts>) -> Option<Hint> {
+    fn about_the_stack(&self, failure: &Failure) -> Option<Hint> {
         let is_bad_access = failure.outcome.end == End::Signalled(Signal::BAD_MEMORY_ACCESS);
         let stack_bytes = self.solution.limits.stack_bytes;
-        if is_bad_access && failure.outcome.peak_bytes >= stack_bytes / 100 * FULL_STACK_PERCENT {
-            return Some(Hint::StackOverflow { stack_bytes });
-        }
-        let may_be_undefined = is_bad_access || failure.verdict() == Verdict::Flaky;
-        (may_be_undefined && source?.could_sanitize).then_some(Hint::TrySanitizers)
+        let is_full = failure.outcome.peak_bytes >= stack_bytes / 100 * FULL_STACK_PERCENT;
+        (is_bad_access && is_full).then_some(Hint::StackOverflow { stack_bytes })
     }
 
     fn about_the_reference(&self, input: &[u8], expected: &[u8], output: &[u8]) -> Option<Hint> {

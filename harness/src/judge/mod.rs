@@ -3,6 +3,7 @@
 mod answers;
 mod clock;
 mod confirm;
+mod diagnosis;
 mod dialogue;
 mod failure;
 mod hearing;
@@ -11,6 +12,7 @@ mod opinions;
 mod repeats;
 mod roles;
 mod screening;
+mod several;
 #[cfg(test)]
 pub(crate) mod testing;
 mod trial;
@@ -31,7 +33,7 @@ pub(crate) use trial::{Asking, Judged, Trial};
 pub(crate) use verify::{RENEW_ANSWER, Source};
 
 use crate::model::verdict::Status;
-use crate::problem::Problem;
+use crate::problem::{LazySolver, Problem};
 use crate::run::{Solver, SourceFacts};
 use crate::store::Corpus;
 
@@ -61,11 +63,21 @@ impl From<Arc<Solver>> for Entry {
 impl Target {
     pub(crate) fn new(problem: Problem, entries: Vec<Entry>, corpus: Corpus) -> Self {
         let problem = Arc::new(problem);
+        problem.roles().for_each(|(role, solver)| solver.note_role(role));
         let of_solutions =
             entries.iter().fold(Clues::default(), |clues, entry| clues.and(clues_in(&entry.solution)));
         let clues = Arc::new(of_solutions.and(problem.clues.clone()));
         let judge = |Entry { solution, declared, is_peer, screening }: Entry| {
-            Arc::new(Judge { declared, is_peer, screening, ..Judge::new(Arc::clone(&problem), solution) })
+            let sanitized_build = screening.as_ref().map(Screening::build);
+            // The search runs no dialogue under sanitizers.
+            let screening = screening.filter(|_| problem.interactor.is_none());
+            Arc::new(Judge {
+                declared,
+                is_peer,
+                screening,
+                sanitized_build,
+                ..Judge::new(Arc::clone(&problem), solution)
+            })
         };
         Self { judges: entries.into_iter().map(judge).collect(), problem, corpus, clues }
     }
@@ -94,6 +106,8 @@ pub(crate) struct Judge {
     pub(crate) is_peer: bool,
     /// Missing where the solution has no build with sanitizers, or is one.
     pub(crate) screening: Option<Screening>,
+    /// The build that a screening runs, and a diagnosis too.
+    sanitized_build: Option<Arc<LazySolver>>,
     /// Only where the solution is the build that a screening runs.
     checks: Option<Arc<Checks>>,
     /// The solution's place among the problem's references, if it is one of several.
@@ -120,6 +134,7 @@ impl Judge {
             declared: None,
             is_peer: false,
             screening: None,
+            sanitized_build: None,
             checks: None,
             own_place,
             ignores_the_clock: AtomicBool::new(false),

@@ -17,7 +17,7 @@ const KEPT_INPUTS: usize = 6;
 
 /// What a plain build's judge needs to screen its solution.
 pub(crate) struct Screening {
-    build: LazySolver,
+    build: Arc<LazySolver>,
     checks: Arc<Checks>,
     judge: OnceLock<Arc<Judge>>,
     /// The longest inputs that the plain build has answered rightly.
@@ -46,12 +46,20 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Screening {
     pub(crate) fn new(reporting: LazySolver, zeroing: LazySolver) -> Self {
         Self {
-            build: reporting,
+            build: Arc::new(reporting),
             checks: Arc::new(Checks { zeroing, harmless: Mutex::default() }),
             judge: OnceLock::new(),
             rightly_answered: Mutex::default(),
             bytes_to_beat: AtomicUsize::new(0),
         }
+    }
+
+    pub(super) fn build(&self) -> Arc<LazySolver> {
+        Arc::clone(&self.build)
+    }
+
+    pub(super) fn longest_rightly_answered(&self) -> Option<Arc<[u8]>> {
+        locked(&self.rightly_answered).first().cloned()
     }
 
     /// The sanitized build's judge, once `Judge::build_sanitized` has made it.

@@ -190,8 +190,9 @@ impl Setup {
                 },
             )
         };
-        let applies = solution.could_sanitize() && loaded.problem.interactor.is_none();
-        applies.then(|| Screening::new(build(Sanitizers::Reporting), build(Sanitizers::Zeroing)))
+        solution
+            .could_sanitize()
+            .then(|| Screening::new(build(Sanitizers::Reporting), build(Sanitizers::Zeroing)))
     }
 
     /// One that cannot be built is named and left out.

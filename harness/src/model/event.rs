@@ -42,10 +42,17 @@ pub(crate) enum Event<'a> {
         verdict: Option<Verdict>,
         cpu: Duration,
     },
+    /// A failure whose input is about to be shrunk.
+    Confirmed {
+        finding: &'a Finding,
+        input: &'a [u8],
+    },
     Finding {
         finding: &'a Finding,
         input: &'a [u8],
     },
+    /// It follows a `Finding`, with what has been learnt of the cause since.
+    Diagnosed(&'a Finding),
 }
 
 pub(crate) struct SearchProgress {
@@ -251,6 +258,10 @@ pub(crate) enum Activity<'a> {
         runs: Option<u64>,
     },
     ConfirmingSmallest,
+    Diagnosing,
+    /// Before a search, to see that the problem's programs behave.
+    TryingRoles,
+    Generating(&'a CaseSeed),
     /// Running an accepted solution on a package's tests, for the time limit.
     Timing {
         solution: &'a str,

@@ -3,6 +3,7 @@
 use generator::drawing::Drawing;
 use serde::{Deserialize, Serialize};
 
+use super::diagnosis::Diagnosis;
 use super::excerpt::{Excerpt, Excerpts};
 use super::role::Replaced;
 use super::verdict::{FailureKind, Verdict};
@@ -98,6 +99,8 @@ pub(crate) struct Finding {
     pub(crate) stderr: String,
     /// Likely causes.
     pub(crate) notes: Vec<String>,
+    #[serde(flatten)]
+    pub(crate) diagnosis: Diagnosis,
     /// For `disagreement`: each solution that is declared right, with its answer.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) answers: Vec<Answer>,

@@ -1,6 +1,7 @@
 //! The values that every layer shares. Nothing here reads a file, runs a program or prints.
 
 pub(crate) mod comparison;
+pub(crate) mod diagnosis;
 pub(crate) mod digest;
 pub(crate) mod error;
 pub(crate) mod event;

@@ -40,6 +40,7 @@ pub(crate) use validator::Validator;
 pub(crate) use vetting::Vetting;
 
 use crate::model::comparison::Comparison;
+use crate::model::diagnosis::Quote;
 use crate::model::finding::Unit;
 use crate::model::limits::Limits;
 use crate::model::naming::Naming;
@@ -61,6 +62,8 @@ pub(crate) struct Problem {
     pub(crate) max_size: Option<u32>,
     /// The description of its inputs, if it has one.
     pub(crate) inputs: Option<Box<dyn Inputs>>,
+    /// The lines of the description that say that they are guessed, or that a constraint is left out.
+    pub(crate) guesses: Vec<Quote>,
     /// The words and numbers of its samples and its reference.
     pub(crate) clues: Clues,
     /// Of its clues, as far as they come from no program that runs.
@@ -164,6 +167,7 @@ impl Problem {
             max_input_bytes: MAX_CASE_BYTES,
             max_size: None,
             inputs: None,
+            guesses: Vec::new(),
             clues: Clues::default(),
             clues_hash: None,
             generators: Vec::new(),

@@ -4,14 +4,16 @@ use std::collections::HashMap;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
+use super::preview::Previews;
 use super::{BAD, CAUTION, text, wording};
 use crate::model::error::{AnyError, Cause, Class, Result};
 use crate::model::event::{Event, Observer};
 use crate::model::finding::Finding;
 use crate::model::show;
 use crate::model::verdict::FailureKind;
+use crate::run::Wait;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Shape {
@@ -43,6 +45,9 @@ pub(crate) struct Console {
     last_line: Instant,
     /// The input's name, the solver and the failure of each finding that was shown in full.
     shown: Vec<(String, String, FailureKind)>,
+    /// Whether the latest finding was shown in full, and its diagnosis is still to follow.
+    awaits_diagnosis: bool,
+    previews: Previews,
     /// The findings' inputs by name, where findings are shown at the end and not as they come.
     kept_inputs: Option<HashMap<String, Vec<u8>>>,
     failed_write: Result<()>,
@@ -59,6 +64,8 @@ impl Console {
             bar: None,
             last_line: Instant::now(),
             shown: Vec::new(),
+            awaits_diagnosis: false,
+            previews: Previews::default(),
             kept_inputs: None,
             failed_write: Ok(()),
             has_searched: false,
@@ -109,7 +116,7 @@ impl Console {
         if !self.animated {
             if self.last_line.elapsed() >= PLAIN_LINE_EVERY {
                 self.last_line = Instant::now();
-                message(&(line + "\n"));
+                message(&(line + &awaited() + "\n"));
             }
             return;
         }
@@ -119,11 +126,15 @@ impl Console {
         }
         let (bar, _) = self.bar.get_or_insert_with(|| {
             let template = match shape {
-                Shape::Bar => "[{bar:24}] {msg}",
-                Shape::Spinner => "{spinner} {msg}",
+                Shape::Bar => "[{bar:24}] {msg}{awaited}",
+                Shape::Spinner => "{spinner} {msg}{awaited}",
             };
             let style =
                 ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner());
+            // The bar's own thread asks, so the line is up to date even while this one is blocked.
+            let style = style.with_key("awaited", |_: &ProgressState, line: &mut dyn std::fmt::Write| {
+                let _ = line.write_str(&awaited());
+            });
             let bar = ProgressBar::new(BAR_STEPS as u64).with_style(style.progress_chars("=> "));
             bar.enable_steady_tick(SPIN_EVERY);
             (bar, shape)
@@ -132,7 +143,15 @@ impl Console {
         bar.set_message(line);
     }
 
+    fn show_preview_if_due(&mut self) {
+        if let Some(preview) = self.previews.take_if_due(Instant::now()) {
+            self.clear();
+            message(&preview);
+        }
+    }
+
     fn show_finding(&mut self, finding: &Finding, input: &[u8]) {
+        self.previews.withdraw();
         if let Some(inputs) = &mut self.kept_inputs {
             inputs.insert(finding.name.clone(), input.to_vec());
             self.clear();
@@ -142,7 +161,8 @@ impl Console {
         let is_news = self.shown.len() < FINDINGS_IN_FULL && !self.shown.contains(&identity);
         let text = if is_news || finding.path.is_none() {
             self.shown.push(identity);
-            format!("\n{}\n", text::finding(finding, input))
+            self.awaits_diagnosis = true;
+            format!("\n{}", text::undiagnosed(finding, input))
         } else {
             text::finding_line(finding)
         };
@@ -165,7 +185,10 @@ impl Observer for Console {
                     text::safe(&wording::warning(warning))
                 ));
             }
-            Event::Working(activity) => self.progress(text::safe(&wording::activity(&activity)), None),
+            Event::Working(activity) => {
+                self.show_preview_if_due();
+                self.progress(text::safe(&wording::activity(&activity)), None);
+            }
             Event::Searching(progress) => {
                 self.has_searched |= progress.cases > 0;
                 self.progress(wording::progress(&progress), Some(progress.budget_used));
@@ -174,7 +197,19 @@ impl Observer for Console {
                 // A failed write is kept, and the next result gives it.
                 let _ = self.result(&text::test_line(test, solution, verdict, cpu));
             }
+            Event::Confirmed { finding, input } => {
+                if self.kept_inputs.is_none() && self.shown.len() < FINDINGS_IN_FULL {
+                    self.previews.offer(finding, input, Instant::now());
+                    self.show_preview_if_due();
+                }
+            }
             Event::Finding { finding, input } => self.show_finding(finding, input),
+            Event::Diagnosed(finding) => {
+                if std::mem::take(&mut self.awaits_diagnosis) {
+                    // A failed write is kept, and the next result gives it.
+                    let _ = self.result(&(text::diagnosis(finding) + "\n"));
+                }
+            }
         }
     }
 }
@@ -183,6 +218,12 @@ impl Drop for Console {
     fn drop(&mut self) {
         self.clear();
     }
+}
+
+/// Whom the run is waiting for, if anyone has taken long enough to be named.
+fn awaited() -> String {
+    let words = Wait::longest().and_then(|(awaited, time)| wording::waiting(&awaited, time));
+    text::safe(&words.unwrap_or_default())
 }
 
 /// If standard error is gone there is nobody to tell.

@@ -4,6 +4,7 @@ mod audit;
 mod console;
 pub(crate) mod html;
 pub(crate) mod json;
+mod preview;
 mod profile;
 mod runs;
 mod standing;

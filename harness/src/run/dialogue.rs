@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::sync::Arc;
 
-use super::{Fidelity, Missing, Outcome, Program, Solver, Worker};
+use super::{Awaited, Fidelity, Missing, Outcome, Program, Solver, Wait, Worker};
 use crate::model::error::{Cause, Class, Result};
 use crate::model::limits::Limits;
 use crate::model::show;
@@ -48,6 +48,7 @@ impl Cause for NotAProgram {
 impl Solver {
     pub(crate) fn converse(&self, worker: &mut Worker, limits: Limits, partner: Partner) -> Result<Dialogue> {
         let program = program_of(self)?;
+        let _wait = Wait::begin(Awaited::Dialogue(self.name.clone()));
         let mut dialogue = launch(worker, program, program.request(program.words.clone(), limits), partner)?;
         if dialogue.solver_failed_first
             && let Some(request) = program.untuned_request(dialogue.solver.end, limits)

@@ -21,6 +21,7 @@ pub(crate) struct Files {
     pub(crate) output: Option<PathBuf>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Program {
     /// Its path or its command line, as the user wrote it.
     pub(crate) name: String,
@@ -51,12 +52,14 @@ pub(crate) struct Program {
     pub(crate) is_command: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Untuned {
     pub(super) words: Vec<OsString>,
     pub(super) env: Vec<(String, OsString)>,
 }
 
 /// What is known of a program that was built from a source.
+#[derive(Clone)]
 pub(crate) struct SourceFacts {
     /// As the user wrote it.
     pub(crate) name: String,
@@ -73,8 +76,19 @@ pub(crate) struct SourceFacts {
     pub(crate) opens: Vec<String>,
     /// Whether `--sanitize` would add checks to it.
     pub(crate) could_sanitize: bool,
+    /// Set if it is a build with sanitizers.
+    pub(crate) sanitized: Option<SanitizedBuild>,
     /// Whether PyPy would run it, and probably faster.
     pub(crate) could_use_pypy: bool,
+}
+
+/// What a diagnosis needs of a build with sanitizers.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct SanitizedBuild {
+    /// The compiler's.
+    pub(crate) messages: String,
+    /// Builds the same without optimisation, in a folder that has the source's copy.
+    pub(crate) debug_command: Vec<String>,
 }
 
 impl SourceFacts {

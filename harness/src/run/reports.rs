@@ -3,10 +3,10 @@
 use super::{Outcome, Solver};
 use crate::model::show;
 
-const UNDEFINED: &str = ": runtime error: ";
-const ADDRESS: &str = "ERROR: AddressSanitizer: ";
+pub(super) const UNDEFINED: &str = ": runtime error: ";
+pub(super) const ADDRESS: &str = "ERROR: AddressSanitizer: ";
 /// A sanitized build needs more stack and more memory than the plain one, so these say nothing of that.
-const LACK_OF_ROOM: [&str; 5] =
+pub(super) const LACK_OF_ROOM: [&str; 5] =
     ["stack-overflow", "out", "allocator", "requested", "allocation-size-too-big"];
 /// A report's message stands on one line with its place.
 const MESSAGE_CHARACTERS: usize = 160;

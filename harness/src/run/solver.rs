@@ -1,5 +1,6 @@
 //! A solver: text in, outcome out. It decides when a warm runner may stand in for a new process.
 
+use std::ffi::OsString;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -7,10 +8,11 @@ use std::time::{Duration, Instant};
 use super::cold::NewProcess;
 use super::function::Function;
 use super::warm::WarmProcess;
-use super::{Outcome, Program, WarmRun, Worker};
+use super::{Awaited, Outcome, Program, Wait, WarmRun, Worker};
 use crate::model::error::Result;
 use crate::model::event::Fallback;
 use crate::model::limits::Limits;
+use crate::model::role::Role;
 use crate::os::process::End;
 
 /// These cases of each warm runner are run again in a new process, to catch a difference early.
@@ -77,6 +79,8 @@ pub(crate) struct Solver {
     pub(crate) name: String,
     pub(crate) limits: Limits,
     id: SolverId,
+    /// Missing for a solution.
+    role: OnceLock<Role>,
     is_function: bool,
     program: Option<Arc<Program>>,
     exact: Box<dyn Runner>,
@@ -117,6 +121,7 @@ impl Solver {
             name: name.to_owned(),
             limits,
             id: SolverId(NEXT_ID.fetch_add(1, Relaxed)),
+            role: OnceLock::new(),
             is_function: false,
             program: None,
             exact,
@@ -125,6 +130,29 @@ impl Solver {
             fallback_was_told: AtomicBool::new(false),
             start_up_micros: AtomicU64::new(u64::MAX),
         }
+    }
+
+    /// The same program with these variables too, in a new process each time.
+    pub(crate) fn with_variables(&self, variables: Vec<(String, OsString)>) -> Option<Arc<Self>> {
+        let mut program = Program { warm: None, ..self.as_program()?.clone() };
+        program.env.retain(|(name, _)| variables.iter().all(|(new, _)| new != name));
+        program.env.extend(variables);
+        Some(Self::program(&self.name, program))
+    }
+
+    /// For a progress line, which names a program by its first role.
+    pub(crate) fn note_role(&self, role: Role) {
+        self.role.get_or_init(|| role);
+    }
+
+    /// A function's call is too short to be worth the lock.
+    fn wait(&self) -> Option<Wait> {
+        self.program.as_ref()?;
+        let name = self.name.clone();
+        Some(Wait::begin(match self.role.get() {
+            Some(&role) => Awaited::Role(role, name),
+            None => Awaited::Solution(name),
+        }))
     }
 
     pub(crate) fn as_program(&self) -> Option<&Program> {
@@ -164,7 +192,10 @@ impl Solver {
     pub(crate) fn run(&self, worker: &mut Worker, job: Job) -> Result<Outcome> {
         let may_be_warm = job.mode != Mode::Cold && self.fallback.get().is_none();
         let attempt = match &self.warm {
-            Some(warm) if may_be_warm => warm.attempt(worker, job)?,
+            Some(warm) if may_be_warm => {
+                let _wait = self.wait();
+                warm.attempt(worker, job)?
+            }
             _ => Attempt::Declined,
         };
         let (outcome, served) = match attempt {
@@ -238,6 +269,7 @@ impl Solver {
     }
 
     fn run_exactly(&self, worker: &mut Worker, job: Job) -> Result<Outcome> {
+        let _wait = self.wait();
         let outcome = self.exact.run(worker, job)?;
         self.note_start_up(&outcome);
         Ok(outcome)

@@ -33,6 +33,7 @@ const POLL: Duration = Duration::from_millis(25);
 const POLLS_BEFORE_CANCELLING: u128 = 8;
 
 /// How to start a program's warm runner.
+#[derive(Clone)]
 pub(crate) struct WarmCommand {
     pub(crate) words: Vec<OsString>,
     pub(crate) takes_arguments: bool,

@@ -70,6 +70,12 @@ impl Corpus {
         self.root.join(&self.problem)
     }
 
+    /// Whether a file lies in the corpus, as a case or aside.
+    pub(crate) fn holds(&self, path: &Path) -> bool {
+        path.canonicalize()
+            .is_ok_and(|path| self.root.canonicalize().is_ok_and(|root| path.starts_with(root)))
+    }
+
     pub(crate) fn pending(&self) -> Pending {
         Pending::new(self.root.join(".pending").join(&self.problem))
     }

@@ -9,7 +9,7 @@ use super::cache::Cache;
 use super::dependencies::Dependencies;
 use super::headers::{self, MIRROR};
 use super::languages::{Language, WarmKind};
-use super::sanitizers::Sanitizers;
+use super::sanitizers::{self, Sanitizers};
 use super::template::Values;
 use super::tool::{self, Report};
 use super::{BuildError, Preprocessor, Source, advice, java, python};
@@ -39,7 +39,7 @@ pub(super) struct Order<'a> {
 }
 
 pub(super) struct Built {
-    folder: PathBuf,
+    pub(super) folder: PathBuf,
     /// The file that was compiled: a clean copy, or the original where it must stay in place.
     pub(super) source: PathBuf,
     /// The copy's name, if the language lets us choose it.
@@ -254,6 +254,9 @@ impl Compilation<'_> {
             if !report.has_failed {
                 if !hook.is_empty() {
                     store::write(&folder.join(HOOK_MARK), b"")?;
+                }
+                if self.order.sanitizers.is_some() {
+                    sanitizers::write_record(folder, language, &values, &report.messages)?;
                 }
                 return Ok(report);
             }

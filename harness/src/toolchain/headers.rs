@@ -10,7 +10,7 @@ use crate::os;
 
 /// A folder of links to what lies beside the source, which is searched after the system's folders.
 /// The source's folder itself cannot be: GCC would then drop it from the front of the search for quoted names.
-pub(super) const MIRROR: &str = "banrye_beside";
+pub(crate) const MIRROR: &str = "banrye_beside";
 
 /// `-I` and `-D`. They mean nothing to other languages.
 #[derive(Debug, Clone, Default)]

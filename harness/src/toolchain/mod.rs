@@ -4,6 +4,7 @@ mod advice;
 mod bundle;
 mod cache;
 mod compile;
+mod debugger;
 mod dependencies;
 mod error;
 mod from_source;
@@ -23,14 +24,16 @@ mod staging;
 mod template;
 mod tool;
 mod variables;
+mod warnings;
 
 use std::path::Path;
 
 pub(crate) use bundle::Bundle;
 pub(crate) use cache::keep_in_cache;
+pub(crate) use debugger::{Halt, debug_command};
 use error::BuildError;
 pub(crate) use given_headers::header_folders;
-pub(crate) use headers::Preprocessor;
+pub(crate) use headers::{MIRROR, Preprocessor};
 use languages::Language;
 pub(crate) use languages::Languages;
 pub(crate) use memo::Memo;
@@ -38,6 +41,7 @@ pub(crate) use prebuilt::command;
 pub(crate) use python::PythonRule;
 pub(crate) use sanitizers::Sanitizers;
 use source::Source;
+pub(crate) use warnings::telling_warnings;
 
 use crate::model::error::{AnyError, Result, cannot_read};
 use crate::model::event::Observer;

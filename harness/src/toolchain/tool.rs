@@ -10,6 +10,7 @@ use crate::model::error::Result;
 use crate::model::limits::{Limits, MB};
 use crate::os::process::{End, Request, Spawner};
 use crate::os::signals;
+use crate::run::{Awaited, Wait};
 
 /// Wide enough for the heaviest templates, and still an end to one that never stops.
 pub(super) const COMPILER_LIMITS: Limits = Limits {
@@ -47,6 +48,7 @@ pub(super) fn run(request: Request) -> Result<Report> {
     if request.words.is_empty() {
         return Ok(report);
     }
+    let _wait = Wait::begin(Awaited::Compiler);
     let mut spawner = Spawner::new()?;
     let end = spawner.run(request, signals::interrupted)?.end;
     report.has_failed = end != End::Exited(0);

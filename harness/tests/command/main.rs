@@ -12,6 +12,7 @@ mod blame;
 #[cfg(feature = "full-tests")]
 mod browser;
 mod builds;
+mod causes;
 #[cfg(feature = "full-tests")]
 mod cluster;
 mod corpus;

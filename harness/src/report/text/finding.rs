@@ -1,12 +1,13 @@
 //! One finding: its input, both outputs, and the commands that replay it.
 
+use super::diagnosis::diagnosis;
 use super::excerpt::excerpt;
 use super::{field, indented, safe};
 use crate::model::excerpt::{Excerpt, ROWS, WIDTH};
 use crate::model::finding::{Answer, Finding, Smallest};
 use crate::model::show::{self, number};
 use crate::model::verdict::Verdict;
-use crate::report::wording::{Offer, offers};
+use crate::report::wording::{Offer, replay_offers};
 use crate::report::{BAD, story};
 
 const INPUT_ROWS: usize = 24;
@@ -84,10 +85,27 @@ fn outputs(finding: &Finding) -> String {
     text
 }
 
+fn input_rows(input: &[u8]) -> String {
+    indented(&show::excerpt(&String::from_utf8_lossy(input), INPUT_ROWS, WIDTH))
+}
+
+/// A failure that is still being shrunk.
+pub(in crate::report) fn preview(finding: &Finding, input: &[u8]) -> String {
+    let size = format!("{}, before shrinking", show::size(finding.size()));
+    let mut text = field("input", &size) + &input_rows(input) + &outputs(finding);
+    text.extend(finding.detail.as_deref().map(|detail| field("why", &safe(detail))));
+    text.extend(finding.replay.as_deref().map(|command| field("replay", &safe(command))));
+    text
+}
+
 pub(crate) fn finding(finding: &Finding, input: &[u8]) -> String {
+    undiagnosed(finding, input) + &diagnosis(finding)
+}
+
+/// All that is known as soon as the input is shrunk.
+pub(in crate::report) fn undiagnosed(finding: &Finding, input: &[u8]) -> String {
     let mut text = headline(finding) + "\n" + &field("input", &size_line(finding));
-    text += &indented(&show::excerpt(&String::from_utf8_lossy(input), INPUT_ROWS, WIDTH));
-    text += &outputs(finding);
+    text += &(input_rows(input) + &outputs(finding));
     let fields = [
         ("why", finding.detail.as_deref().map(safe)),
         ("stderr", Some(safe(&finding.stderr)).filter(|stderr| !stderr.is_empty())),
@@ -98,7 +116,7 @@ pub(crate) fn finding(finding: &Finding, input: &[u8]) -> String {
     for (label, value) in fields.into_iter().chain(notes).chain([saved, whole_output]) {
         text.extend(value.map(|value| field(label, &value)));
     }
-    for Offer { label, command, remark } in offers(finding) {
+    for Offer { label, command, remark } in replay_offers(finding) {
         text += &field(label, &safe(command));
         text.extend(remark.map(|remark| field("", &format!("({remark})"))));
     }

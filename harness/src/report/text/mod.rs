@@ -3,6 +3,7 @@
 mod account;
 mod audit;
 mod coverage;
+mod diagnosis;
 mod excerpt;
 mod finding;
 pub(crate) mod listing;
@@ -12,8 +13,9 @@ pub(crate) use account::{NextStep, account, account_of_shrinking};
 pub(super) use account::{cautions, extent};
 pub(crate) use audit::audit;
 pub(super) use coverage::coverage;
+pub(super) use diagnosis::diagnosis;
 pub(crate) use finding::finding;
-pub(super) use finding::{answers, finding_line, headline, size_line};
+pub(super) use finding::{answers, finding_line, headline, preview, size_line, undiagnosed};
 pub(crate) use runs::runs;
 
 use std::path::Path;

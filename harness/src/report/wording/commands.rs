@@ -103,6 +103,15 @@ pub(in crate::report) struct Offer<'a> {
 }
 
 pub(in crate::report) fn offers(finding: &Finding) -> Vec<Offer<'_>> {
+    replay_offers(finding).into_iter().chain(debug_offer(finding)).collect()
+}
+
+pub(in crate::report) fn debug_offer(finding: &Finding) -> Option<Offer<'_>> {
+    Some(Offer { label: "debug", command: finding.diagnosis.debug.as_ref()?, remark: None })
+}
+
+/// Those that judge the input again.
+pub(in crate::report) fn replay_offers(finding: &Finding) -> Vec<Offer<'_>> {
     let mut offers = Vec::new();
     if let Some(command) = &finding.replay {
         let remark = replays_another_input(finding).then_some("this gives the input before shrinking");

@@ -1,14 +1,19 @@
 //! A line for each note, warning and activity.
 
+use std::time::Duration;
+
 use super::loose;
 use crate::model::error::{AnyError, CaseName};
 use crate::model::event::{Activity, Damage, Fallback, Note, SearchProgress, SearchStart, Warning};
 use crate::model::shard::Shard;
 use crate::model::show::{self, counted, number};
 use crate::model::summary::Subject;
+use crate::run::Awaited;
 
 /// More would not fit on a line.
 const SOLVERS_NAMED: usize = 3;
+/// Shorter runs would only make the progress line flicker.
+const NOTICEABLE_WAIT: Duration = Duration::from_millis(250);
 const SEED_THE_GENERATOR: &str = "seed its random numbers from its first argument";
 
 /// `sol.py on pairs`.
@@ -212,6 +217,9 @@ pub(in crate::report) fn activity(activity: &Activity) -> String {
         }
         Activity::Timing { solution } => format!("timing {solution}, for the time limit"),
         Activity::ConfirmingSmallest => "confirming the smallest input".to_owned(),
+        Activity::Diagnosing => "looking for the cause".to_owned(),
+        Activity::TryingRoles => "trying the problem's programs".to_owned(),
+        Activity::Generating(seed) => format!("generating {seed}"),
         Activity::Measuring { ladder, step, left } => {
             format!("{ladder} at {step}, at most {} left", show::seconds(left.as_secs_f64().ceil()))
         }
@@ -227,4 +235,16 @@ pub(in crate::report) fn progress(progress: &SearchProgress) -> String {
     let failed =
         if progress.failures > 0 { format!(", {} failed", number(progress.failures)) } else { String::new() };
     format!("{}{failed}, {rate} a second, {left} left", counted(progress.cases, "case"))
+}
+
+/// The end of a progress line.
+pub(in crate::report) fn waiting(awaited: &Awaited, time: Duration) -> Option<String> {
+    let whom = match awaited {
+        Awaited::Compiler => "the compiler".to_owned(),
+        Awaited::Solution(name) => format!("the solution {name}"),
+        Awaited::Role(role, name) => format!("the {role} {name}"),
+        Awaited::Dialogue(name) => format!("{name} and the interactor"),
+    };
+    let since = if time.as_secs() > 0 { format!(", {} s", time.as_secs()) } else { String::new() };
+    (time >= NOTICEABLE_WAIT).then(|| format!("; waiting for {whom}{since}"))
 }

@@ -3,6 +3,7 @@
 use super::hints;
 use crate::judge::{Build, Counterexample, Failure, Flakiness, Judge, Origin};
 use crate::model::comparison::{Comparison, Difference, words};
+use crate::model::diagnosis::Diagnosis;
 use crate::model::excerpt::Excerpts;
 use crate::model::finding::{Answer, Finding};
 use crate::model::limits::Limits;
@@ -75,6 +76,7 @@ pub(super) fn describe(
         detail: detail(failure, solution.limits),
         stderr: show::excerpt(&stderr, STDERR_LINES, STDERR_WIDTH),
         notes: judge.hints(origin, input, failure).iter().map(hints::note).collect(),
+        diagnosis: Diagnosis::default(),
         answers: answers(&failure.answers, comparison),
         dialogue: failure.dialogue.clone(),
         drawings: problem.inputs.as_ref().map(|inputs| inputs.drawings(input)).unwrap_or_default(),

@@ -41,7 +41,6 @@ pub(super) fn note(hint: &Hint) -> String {
             "it used about as much memory as its stack of {}, so this is probably a stack overflow",
             show::bytes(*stack_bytes)
         ),
-        Hint::TrySanitizers => "--sanitize may name the line that is at fault".to_owned(),
         Hint::FailsOnSimplest(verdict) => {
             let cause = match verdict {
                 Verdict::TimeLimit | Verdict::OutputLimit => {

@@ -7,8 +7,10 @@ mod hints;
 mod loose;
 
 pub(crate) use commands::{Invocation, operand};
-pub(super) use commands::{Offer, Retest, is_waiting, offers, replays_another_input};
-pub(super) use events::{activity, note, progress, subjects, warning};
+pub(super) use commands::{
+    Offer, Retest, debug_offer, is_waiting, offers, replay_offers, replays_another_input,
+};
+pub(super) use events::{activity, note, progress, subjects, waiting, warning};
 
 use crate::campaign::Wording;
 use crate::judge::{Counterexample, Judge, Origin};

@@ -1,0 +1,182 @@
+//! Finds the user's lines behind a failure: in its traceback, or by running the input under sanitizers.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::hints::ENDLESS_UP_TO_CELLS;
+use super::{Answers, Asking, Counterexample, Failure, Judge, Trial};
+use crate::model::diagnosis::{Diagnosis, Quote};
+use crate::model::error::Result;
+use crate::model::verdict::Verdict;
+use crate::os::process::End;
+use crate::run::{Job, Mode, OwnFiles, Place, Solver, SourceFacts, Trace, TraceKind, Worker, traces};
+use crate::toolchain::{self, Halt, MIRROR, Sanitizers, telling_warnings};
+
+/// Later ones mostly follow from the first.
+const MOST_FAULTS: usize = 3;
+const MOST_WARNINGS: usize = 3;
+/// Enough to fill a stack of some hundred megabytes under sanitizers.
+const MOST_TIME: Duration = Duration::from_secs(5);
+/// For a run that is not expected to end, or that only adds a remark.
+const BRIEF_TIME: Duration = Duration::from_secs(1);
+/// How the sanitizer says that a C++ function has not returned a value. It does not check that in C.
+const NO_RETURN: &str = "without returning a value";
+
+/// A trace that names one of the user's lines.
+struct Fault {
+    place: Place,
+    kind: TraceKind,
+    message: String,
+}
+
+impl Judge {
+    /// From what the failed run itself wrote. It runs nothing.
+    pub(crate) fn read_traceback(&self, failure: &Failure) -> Vec<Quote> {
+        let Some(files) = own_files(&self.solution) else { return Vec::new() };
+        quotes(&files, &faults_in(&failure.outcome.stderr, &files))
+    }
+
+    /// Whether a run under sanitizers can say anything of a failure. Of a program that is only slow it cannot.
+    pub(crate) fn can_trace(&self, Counterexample { input, failure }: &Counterexample) -> bool {
+        let has_build = self.sanitized_build.is_some() || is_sanitized(&self.solution);
+        has_build
+            && match failure.verdict() {
+                Verdict::TimeLimit => self.problem.cells(input) <= ENDLESS_UP_TO_CELLS,
+                verdict => verdict != Verdict::Disagreement,
+            }
+    }
+
+    /// Runs the input under sanitizers. The first call builds the solution with them, unless the search has.
+    pub(crate) fn trace(&self, worker: &mut Worker, example: &Counterexample) -> Result<Diagnosis> {
+        let Counterexample { input, failure } = example;
+        let sanitized = match &self.sanitized_build {
+            Some(build) => build.get()?,
+            None => Arc::clone(&self.solution),
+        };
+        let traced = sanitized.with_variables(Sanitizers::tracing_environment());
+        let Some((traced, files)) = traced.zip(own_files(&sanitized)) else {
+            return Ok(Diagnosis::default());
+        };
+        let mut faults = faults_in(&self.stderr_of(worker, &traced, example)?, &files);
+        if failure.outcome.succeeded() {
+            faults.retain(|fault| fault.kind != TraceKind::LackOfRoom);
+        }
+        let stops = !faults.is_empty() || matches!(failure.outcome.end, End::Signalled(_));
+        let halt = if stops { Halt::AtFault } else { Halt::AtMain };
+        self.put_harmless_last(worker, &traced, &files, &mut faults)?;
+        let mut diagnosis = Diagnosis { faults: quotes(&files, &faults), ..Diagnosis::default() };
+        if let Some(program) = sanitized.as_program() {
+            let warnings = program.source.iter().flat_map(|source| warnings(source, &files, &faults));
+            diagnosis.compiler_warnings = warnings.collect();
+            // No file can stand in for an interactor.
+            if self.problem.interactor.is_none() {
+                diagnosis.debug = toolchain::debug_command(program, &files, input, halt).unwrap_or_default();
+            }
+        }
+        Ok(diagnosis)
+    }
+
+    fn stderr_of(
+        &self,
+        worker: &mut Worker,
+        traced: &Arc<Solver>,
+        example: &Counterexample,
+    ) -> Result<Vec<u8>> {
+        let Counterexample { input, failure } = example;
+        let time = if failure.verdict() == Verdict::TimeLimit { BRIEF_TIME } else { MOST_TIME };
+        let limits = traced.limits.with_time(time);
+        if self.problem.interactor.is_none() {
+            return Ok(traced.run(worker, Job { limits, ..traced.job(input, Mode::Cold) })?.stderr);
+        }
+        let saved = failure.expected.as_deref();
+        let trial = Trial { limits, mode: Mode::Cold, saved, asking: Asking::BRIEFLY, only: None };
+        let judge = Self::new(Arc::clone(&self.problem), Arc::clone(traced));
+        let judged = judge.judge(worker, input, trial, &mut Answers::default())?;
+        Ok(judged.failure.map(|failure| failure.outcome.stderr).unwrap_or_default())
+    }
+
+    /// Right programs overflow too, as in a hash. Such a line reports on a rightly answered input as well.
+    fn put_harmless_last(
+        &self,
+        worker: &mut Worker,
+        traced: &Solver,
+        files: &OwnFiles,
+        faults: &mut [Fault],
+    ) -> Result<()> {
+        let input = self.screening.as_ref().and_then(|screening| screening.longest_rightly_answered());
+        let Some(input) = input.filter(|_| faults.iter().any(|fault| fault.kind == TraceKind::Undefined))
+        else {
+            return Ok(());
+        };
+        let job = Job { limits: traced.limits.with_time(BRIEF_TIME), ..traced.job(&input, Mode::Cold) };
+        let harmless = faults_in(&traced.run(worker, job)?.stderr, files);
+        let is_harmless = |fault: &Fault| harmless.iter().any(|other| other.place == fault.place);
+        faults.sort_by_key(is_harmless);
+        for fault in faults.iter_mut().filter(|fault| is_harmless(fault)) {
+            fault.message.insert_str(0, "(also on an input that is answered rightly) ");
+        }
+        Ok(())
+    }
+}
+
+fn own_files(solver: &Solver) -> Option<OwnFiles> {
+    OwnFiles::of(solver.as_program()?, MIRROR)
+}
+
+fn is_sanitized(solver: &Solver) -> bool {
+    solver
+        .as_program()
+        .and_then(|program| program.source.as_ref())
+        .is_some_and(|source| source.sanitized.is_some())
+}
+
+/// The first at each place.
+fn faults_in(stderr: &[u8], files: &OwnFiles) -> Vec<Fault> {
+    let mut faults: Vec<Fault> = Vec::new();
+    for fault in traces(&String::from_utf8_lossy(stderr)).into_iter().filter_map(|trace| locate(trace, files))
+    {
+        if faults.iter().all(|known| known.place != fault.place) {
+            faults.push(fault);
+        }
+    }
+    faults
+}
+
+fn locate(Trace { kind, mut message, frames }: Trace, files: &OwnFiles) -> Option<Fault> {
+    let places: Vec<Place> = frames.iter().filter_map(|frame| files.place_in(frame)).collect();
+    // Where the stack runs out is chance. The call that repeats is what has filled it.
+    let repeats = |place: &&Place| places.iter().filter(|other| other == place).count();
+    let place = match kind {
+        TraceKind::LackOfRoom => *places.iter().rev().max_by_key(repeats)?,
+        TraceKind::Undefined | TraceKind::Fatal => *places.first()?,
+    };
+    if !place.is_in_main_source()
+        && let Some(&caller) = places.iter().find(|place| place.is_in_main_source())
+    {
+        message += &format!("; called from {}", files.name(caller));
+    }
+    Some(Fault { place, kind, message })
+}
+
+/// The one that ended the program is never left out.
+fn quotes(files: &OwnFiles, faults: &[Fault]) -> Vec<Quote> {
+    let is_kept =
+        |&(index, fault): &(usize, &Fault)| index < MOST_FAULTS || fault.kind != TraceKind::Undefined;
+    let kept = faults.iter().enumerate().filter(is_kept).take(MOST_FAULTS + 1);
+    kept.map(|(_, fault)| files.quote(fault.place, &fault.message)).collect()
+}
+
+/// Those on a fault's own line come first.
+fn warnings(source: &SourceFacts, files: &OwnFiles, faults: &[Fault]) -> Vec<Quote> {
+    let may_lack_return =
+        source.language == "c" || faults.iter().any(|fault| fault.message.contains(NO_RETURN));
+    let mut found: Vec<(Place, &str)> = Vec::new();
+    for warning in source.sanitized.iter().flat_map(|build| telling_warnings(&build.messages)) {
+        let Some(place) = warning.places.iter().find_map(|text| files.place_in(text)) else { continue };
+        if (may_lack_return || !warning.is_about_return) && !found.contains(&(place, warning.message)) {
+            found.push((place, warning.message));
+        }
+    }
+    found.sort_by_key(|(place, _)| faults.iter().all(|fault| fault.place != *place));
+    found.into_iter().take(MOST_WARNINGS).map(|(place, message)| files.quote(place, message)).collect()
+}

@@ -1,0 +1,183 @@
+//! A finding names the user's own line, the compiler's warnings that bear on it, and a command for the debugger.
+
+use serde_json::Value;
+
+use crate::common::{Sandbox, fixture_text, have};
+
+/// A problem whose answer is its input, with the faulty solutions of `fixtures/causes`.
+fn echo() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("p/input.fmt", "n: 1..20\n").write("p/brute.py", "print(input())\n");
+    for name in ["faults.cpp", "pick.h", "faults.rs", "unset.c"] {
+        sandbox.write(name, fixture_text(&format!("causes/{name}")));
+    }
+    sandbox
+}
+
+/// The one finding of `solution` on each of these inputs, from one process.
+fn findings_on(sandbox: &Sandbox, solution: &str, inputs: &[u32]) -> Vec<Value> {
+    for input in inputs {
+        sandbox.write(&format!("p/{input:02}.in"), format!("{input}\n"));
+        sandbox.write(&format!("p/{input:02}.out"), format!("{input}\n"));
+    }
+    let summary = sandbox.run(&format!("test p {solution} --jobs 1 --stack 16 --json")).exits(1).json();
+    let findings = summary["findings"].as_array().unwrap().clone();
+    assert_eq!(findings.len(), inputs.len(), "{summary}");
+    findings
+}
+
+#[track_caller]
+fn assert_quotes(sandbox: &Sandbox, quotes: &Value, file: &str, text: &str, message: &str) {
+    let [quote] = &quotes.as_array().unwrap_or_else(|| panic!("nothing for {text}"))[..] else {
+        panic!("{quotes}")
+    };
+    let line =
+        sandbox.read(file).lines().nth(quote["line"].as_u64().unwrap() as usize - 1).unwrap().to_owned();
+    assert_eq!((&quote["file"], &quote["text"]), (&file.into(), &line.trim().into()));
+    assert!(line.contains(text) && quote["message"].as_str().unwrap().contains(message), "{quote}");
+}
+
+#[test]
+fn each_kind_of_fault_in_cpp_has_its_line() {
+    if !have(&["g++", "python3"]) {
+        return;
+    }
+    let out_of_range = "an index is out of range";
+    // Programs are run for only five findings that are alike.
+    let batches: [&[(u32, &str, &str, &str)]; 2] = [
+        &[
+            (1, "faults.cpp", "values[n]", out_of_range),
+            (2, "faults.cpp", "queue[n]", out_of_range),
+            (3, "faults.cpp", "three[n]", out_of_range),
+            (4, "faults.cpp", "word[n]", out_of_range),
+            (5, "faults.cpp", "values.at(n)", "uncaught std::out_of_range: vector::_M_range_check"),
+            (6, "faults.cpp", "assert(", "the assertion 'values.empty()' failed"),
+            (7, "faults.cpp", "large / ", "division by zero"),
+        ],
+        &[
+            (8, "faults.cpp", "large * n", "signed integer overflow: 2000000000 * 8"),
+            (9, "faults.cpp", "depth(n + 1)", "stack overflow"),
+            (10, "pick.h", "values[index]", "called from faults.cpp:39"),
+            (11, "faults.cpp", "*nowhere", "null pointer"),
+            (12, "faults.cpp", "int sign(", "without returning a value"),
+        ],
+    ];
+    let sandbox = echo();
+    for batch in batches {
+        let inputs: Vec<u32> = batch.iter().map(|row| row.0).collect();
+        for (finding, &(input, file, text, message)) in
+            findings_on(&sandbox, "faults.cpp", &inputs).iter().zip(batch)
+        {
+            assert_quotes(&sandbox, &finding["faults"], file, text, message);
+            match input {
+                12 => assert_quotes(&sandbox, &finding["compiler_warnings"], file, "}", "-Wreturn-type"),
+                _ => assert_eq!(finding["compiler_warnings"], Value::Null),
+            }
+            std::fs::remove_file(sandbox.path(&format!("p/{input:02}.in"))).unwrap();
+        }
+    }
+    sandbox.write("sound.txt", "13\n");
+    sandbox.run("replay p sound.txt faults.cpp").exits(1).says("  debug  ").never_says("  fault  ");
+    let ran = sandbox.pipe("shrink p faults.cpp", "4\n").exits(1);
+    ran.says("  fault     faults.cpp:30: an index is out of range").says("      30 | if (n == 1) answer");
+}
+
+#[test]
+fn rust_s_panics_and_overflows_have_their_lines() {
+    if !have(&["rustc", "python3"]) {
+        return;
+    }
+    let sandbox = echo();
+    let faults =
+        [("values[n as", "index out of bounds"), ("* n", "multiply with overflow"), (".sum()", "add with")];
+    for (finding, (text, message)) in findings_on(&sandbox, "faults.rs", &[1, 2, 3]).iter().zip(faults) {
+        assert_quotes(&sandbox, &finding["faults"], "faults.rs", text, message);
+    }
+}
+
+#[test]
+fn an_unset_variable_is_quoted_and_kept_in_the_journal() {
+    if !have(&["gcc", "python3"]) {
+        return;
+    }
+    let sandbox = echo();
+    let finding = sandbox.run("fuzz p unset.c --cases 5 --jobs 1 --run night --json").exits(1).finding();
+    assert_quotes(&sandbox, &finding["compiler_warnings"], "unset.c", "sum", "-Wmaybe-uninitialized");
+    assert_eq!(
+        sandbox.run("report night --json").finding()["compiler_warnings"],
+        finding["compiler_warnings"]
+    );
+}
+
+const OVERRUN: &str = "#include <stdio.h>\nint table[4];\nint main(void) {\n  int n, hash = 1 << 30;\n  \
+                       scanf(\"%d\", &n);\n  volatile int mixed = hash * (n + 4);\n  int twice = 2 * n;\n  \
+                       printf(\"%d\\n\", n < 4 ? n : -1 - (table[n] & 1) + twice % 2);\n}\n";
+
+#[test]
+fn an_overflow_that_right_answers_have_too_comes_last() {
+    if !have(&["gcc", "python3"]) {
+        return;
+    }
+    let sandbox = echo();
+    sandbox.write("over.c", OVERRUN).write("p/1.in", "1\n").write("p/1.out", "1\n");
+    let finding = sandbox.run("fuzz p over.c --cases 30 --jobs 1 --json").exits(1).finding();
+    let faults = finding["faults"].as_array().unwrap();
+    assert_eq!(faults.iter().map(|fault| &fault["line"]).collect::<Vec<_>>(), [8, 6]);
+    assert!(
+        faults[1]["message"].as_str().unwrap().starts_with("(also on an input that is answered rightly)")
+    );
+}
+
+#[cfg(feature = "full-tests")]
+#[test]
+fn the_debugger_stops_at_the_user_s_line_with_its_variables() {
+    if !have(&["gcc", "gdb", "python3"]) {
+        return;
+    }
+    let cache = Sandbox::new();
+    let sandbox = echo().with_env("BANRYE_CACHE", &cache.path("it's a cache").display().to_string());
+    sandbox.write("my $ol.c", OVERRUN.replace("hash * ", "")).write("case.txt", "4\n");
+    for flags in ["", "--sanitize"] {
+        let finding = sandbox.run(&format!("replay p case.txt 'my $ol.c' --json {flags}")).exits(1).finding();
+        assert_eq!(finding["faults"][0]["line"], 8);
+        let session = sandbox.shell(&format!("echo 'print twice' | {}", finding["debug"].as_str().unwrap()));
+        session.says("my $ol.c:8").says("$1 = 8");
+    }
+}
+
+#[test]
+fn a_build_with_sanitizers_that_fails_costs_only_the_diagnosis() {
+    if !have(&["gcc", "python3"]) {
+        return;
+    }
+    let sandbox = echo();
+    sandbox.write(
+        "shy.c",
+        "#ifdef __SANITIZE_ADDRESS__\n#error not here\n#endif\nint main(void) { return 3; }\n",
+    );
+    let finding = sandbox.run("fuzz p shy.c --cases 5 --jobs 1 --json").exits(1).finding();
+    assert_eq!((&finding["cause"], &finding["debug"]), (&"exit code 3".into(), &Value::Null));
+    assert_eq!(sandbox.input_of(&finding), "1\n");
+}
+
+#[test]
+fn a_traceback_gives_the_innermost_line_that_is_the_user_s() {
+    if !have(&["python3", "javac", "node"]) {
+        return;
+    }
+    let sandbox = echo();
+    let java = "import java.util.*;\npublic class Main {\n  public static void main(String[] words) {\n    \
+                new ArrayList<Integer>().get(1);\n  }\n}\n";
+    sandbox.write("case.txt", "1\n").write("sol.java", java);
+    sandbox.write("sol.py", "import tools\nprint(tools.parse(input()))\n");
+    sandbox.write("tools.py", "import json\ndef parse(text):\n    return json.loads(text + ']')\n");
+    sandbox.write("sol.js", "function first(rows) {\n  return rows[0].length;\n}\n[[]].map(first);\n");
+    for (solution, file, text, message) in [
+        ("sol.py", "tools.py", "json.loads", "JSONDecodeError: Extra data"),
+        ("sol.java", "sol.java", ".get(1)", "java.lang.IndexOutOfBoundsException: Index 1"),
+        ("sol.js", "sol.js", "rows[0]", "TypeError: Cannot read"),
+    ] {
+        let finding = sandbox.run(&format!("replay p case.txt {solution} --cold --json")).exits(1).finding();
+        assert_quotes(&sandbox, &finding["faults"], file, text, message);
+    }
+}
