@@ -45,7 +45,7 @@ impl Prepared {
     pub(super) fn new(flags: &JudgeFlags, setup: &Setup, roles: &[Role]) -> Result<Self> {
         let mut console = Console::new(flags.json);
         Ok(Self {
-            targets: setup.targets(roles, &mut console)?,
+            targets: console.preparing(|console| setup.targets(roles, console))?,
             console,
             words: Words { invocation: Some(flags.invocation()) },
             jobs: flags.jobs,

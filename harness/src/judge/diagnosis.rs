@@ -9,7 +9,9 @@ use crate::model::diagnosis::{Diagnosis, Quote};
 use crate::model::error::Result;
 use crate::model::verdict::Verdict;
 use crate::os::process::End;
-use crate::run::{Job, Mode, OwnFiles, Place, Solver, SourceFacts, Trace, TraceKind, Worker, traces};
+use crate::run::{
+    Job, Mode, Outcome, OwnFiles, Place, Solver, SourceFacts, Trace, TraceKind, Worker, traces,
+};
 use crate::toolchain::{self, Halt, MIRROR, Sanitizers, telling_warnings};
 
 /// Later ones mostly follow from the first.
@@ -57,7 +59,8 @@ impl Judge {
         let Some((traced, files)) = traced.zip(own_files(&sanitized)) else {
             return Ok(Diagnosis::default());
         };
-        let mut faults = faults_in(&self.stderr_of(worker, &traced, example)?, &files);
+        let outcome = self.run_traced(worker, &traced, example)?;
+        let mut faults = faults_in(&outcome.stderr, &files);
         if failure.outcome.succeeded() {
             faults.retain(|fault| fault.kind != TraceKind::LackOfRoom);
         }
@@ -66,7 +69,8 @@ impl Judge {
         self.put_harmless_last(worker, &traced, &files, &mut faults)?;
         let mut diagnosis = Diagnosis { faults: quotes(&files, &faults), ..Diagnosis::default() };
         if let Some(program) = sanitized.as_program() {
-            let warnings = program.source.iter().flat_map(|source| warnings(source, &files, &faults));
+            let warnings =
+                program.source.iter().flat_map(|source| warnings(source, &files, &faults, &outcome));
             diagnosis.compiler_warnings = warnings.collect();
             // No file can stand in for an interactor.
             if self.problem.interactor.is_none() {
@@ -76,23 +80,23 @@ impl Judge {
         Ok(diagnosis)
     }
 
-    fn stderr_of(
+    fn run_traced(
         &self,
         worker: &mut Worker,
         traced: &Arc<Solver>,
         example: &Counterexample,
-    ) -> Result<Vec<u8>> {
+    ) -> Result<Outcome> {
         let Counterexample { input, failure } = example;
         let time = if failure.verdict() == Verdict::TimeLimit { BRIEF_TIME } else { MOST_TIME };
         let limits = traced.limits.with_time(time);
         if self.problem.interactor.is_none() {
-            return Ok(traced.run(worker, Job { limits, ..traced.job(input, Mode::Cold) })?.stderr);
+            return traced.run(worker, Job { limits, ..traced.job(input, Mode::Cold) });
         }
         let saved = failure.expected.as_deref();
         let trial = Trial { limits, mode: Mode::Cold, saved, asking: Asking::BRIEFLY, only: None };
         let judge = Self::new(Arc::clone(&self.problem), Arc::clone(traced));
         let judged = judge.judge(worker, input, trial, &mut Answers::default())?;
-        Ok(judged.failure.map(|failure| failure.outcome.stderr).unwrap_or_default())
+        Ok(judged.failure.map_or(Outcome::ended(End::Exited(0)), |failure| failure.outcome))
     }
 
     /// Right programs overflow too, as in a hash. Such a line reports on a rightly answered input as well.
@@ -167,9 +171,9 @@ fn quotes(files: &OwnFiles, faults: &[Fault]) -> Vec<Quote> {
 }
 
 /// Those on a fault's own line come first.
-fn warnings(source: &SourceFacts, files: &OwnFiles, faults: &[Fault]) -> Vec<Quote> {
-    let may_lack_return =
-        source.language == "c" || faults.iter().any(|fault| fault.message.contains(NO_RETURN));
+fn warnings(source: &SourceFacts, files: &OwnFiles, faults: &[Fault], traced: &Outcome) -> Vec<Quote> {
+    let is_unchecked = source.language == "c" || traced.is_overwhelmed();
+    let may_lack_return = is_unchecked || faults.iter().any(|fault| fault.message.contains(NO_RETURN));
     let mut found: Vec<(Place, &str)> = Vec::new();
     for warning in source.sanitized.iter().flat_map(|build| telling_warnings(&build.messages)) {
         let Some(place) = warning.places.iter().find_map(|text| files.place_in(text)) else { continue };

@@ -259,6 +259,7 @@ pub(crate) enum Activity<'a> {
     },
     ConfirmingSmallest,
     Diagnosing,
+    Preparing,
     /// Before a search, to see that the problem's programs behave.
     TryingRoles,
     Generating(&'a CaseSeed),

@@ -30,6 +30,9 @@ pub(crate) struct Excerpts {
 pub(crate) struct Excerpt {
     /// Of the whole output.
     pub(crate) lines: u64,
+    /// Whether only the output's start was kept, so that it has more lines than that.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_partial: bool,
     /// The number of the first row, from 1.
     pub(crate) first_line: u64,
     /// With control codes escaped, and with `...` where a line is cut.
@@ -123,7 +126,19 @@ impl Excerpt {
             }
             rows.push([before, marked, after].concat());
         }
-        Self { lines: lines(output).count() as u64, first_line: first as u64 + 1, rows, mark }
+        Self {
+            lines: lines(output).count() as u64,
+            is_partial: false,
+            first_line: first as u64 + 1,
+            rows,
+            mark,
+        }
+    }
+
+    /// `184 lines`.
+    pub(crate) fn length(&self) -> String {
+        let bound = if self.is_partial { "at least " } else { "" };
+        format!("{bound}{}", show::counted(self.lines, "line"))
     }
 
     /// A journal may have been edited, so a mark outside its row is moved to the row's end.

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 use super::preview::Previews;
 use super::{BAD, CAUTION, text, wording};
 use crate::model::error::{AnyError, Cause, Class, Result};
-use crate::model::event::{Event, Observer};
+use crate::model::event::{Activity, Event, Note, Observer};
 use crate::model::finding::Finding;
 use crate::model::show;
 use crate::model::verdict::FailureKind;
@@ -52,6 +52,8 @@ pub(crate) struct Console {
     kept_inputs: Option<HashMap<String, Vec<u8>>>,
     failed_write: Result<()>,
     has_searched: bool,
+    /// Whether a spinner may follow the note of a build.
+    is_preparing: bool,
 }
 
 impl Console {
@@ -69,7 +71,17 @@ impl Console {
             kept_inputs: None,
             failed_write: Ok(()),
             has_searched: false,
+            is_preparing: false,
         }
+    }
+
+    /// For work that builds programs. No spinner is left afterwards, when the user may be typing an input.
+    pub(crate) fn preparing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.is_preparing = true;
+        let result = work(self);
+        self.is_preparing = false;
+        self.clear();
+        result
     }
 
     /// Prints a result for people. Gives the first write that failed, now or before.
@@ -177,6 +189,9 @@ impl Observer for Console {
             Event::Note(note) => {
                 self.clear();
                 message(&format!("{}\n", text::safe(&wording::note(&note))));
+                if self.is_preparing && matches!(note, Note::Building { .. }) {
+                    self.working(Activity::Preparing);
+                }
             }
             Event::Warning(warning) => {
                 self.clear();

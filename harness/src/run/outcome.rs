@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::program::STOPPED_OUTPUT_BYTES;
 use super::{Crash, WarmRun};
 use crate::model::verdict::{FailureKind, Verdict};
 use crate::os::process::{End, Limit};
@@ -62,6 +63,11 @@ impl Outcome {
     /// Whether it needed more than its limits allow.
     pub(crate) fn is_overwhelmed(&self) -> bool {
         matches!(self.end, End::Over(Limit::Time | Limit::Memory | Limit::Output))
+    }
+
+    /// Whether `stdout` may be only the start of what it printed.
+    pub(crate) fn has_partial_output(&self) -> bool {
+        matches!(self.end, End::Over(_)) && self.stdout.len() as u64 >= STOPPED_OUTPUT_BYTES
     }
 
     pub(crate) fn is_warm(&self) -> bool {

@@ -9,8 +9,8 @@ use crate::model::limits::{Bonus, Limits, MB};
 use crate::os::process::{End, Limit, Request, Spawner, Usage};
 use crate::store::read_at_most;
 
-/// What is kept of the output of a program that did not end well.
-const BROKEN_OUTPUT_BYTES: u64 = 64 << 10;
+/// What is kept of the output of a program that exceeded a limit.
+pub(super) const STOPPED_OUTPUT_BYTES: u64 = 64 << 10;
 /// Room for the garbage of an untuned runtime. Its own flags still bound what the program keeps.
 const GARBAGE_BYTES: u64 = 2048 * MB;
 
@@ -167,7 +167,7 @@ impl Program {
 
     pub(super) fn collect(&self, spawner: &Spawner, usage: Usage, fidelity: Fidelity) -> Result<Outcome> {
         let Usage { end, cpu, peak_bytes } = usage;
-        let most = if matches!(end, End::Exited(_)) { self.limits.output_bytes } else { BROKEN_OUTPUT_BYTES };
+        let most = if matches!(end, End::Over(_)) { STOPPED_OUTPUT_BYTES } else { self.limits.output_bytes };
         // A file that is missing or too large is an empty answer.
         let written = self
             .files

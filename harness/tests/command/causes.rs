@@ -181,3 +181,16 @@ fn a_traceback_gives_the_innermost_line_that_is_the_user_s() {
         assert_quotes(&sandbox, &finding["faults"], file, text, message);
     }
 }
+
+#[test]
+fn an_interactive_solution_s_line_is_named_too() {
+    if !have(&["gcc", "python3"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("input.fmt", "n: 4..4\n").write("over.c", OVERRUN.replace("hash * ", ""));
+    sandbox.write("interactor.py", "print(4, flush=True)\nraise SystemExit(input() != '4')\n");
+    let finding = sandbox.run("replay . 1 over.c --json").exits(1).finding();
+    assert_quotes(&sandbox, &finding["faults"], "over.c", "table[n]", "index 4 out of bounds");
+    assert_eq!(finding["debug"], Value::Null);
+}

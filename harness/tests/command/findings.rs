@@ -168,3 +168,16 @@ fn the_progress_line_names_the_program_that_it_waits_for() {
     sandbox.write("go", "");
     Ran::of(child).exits(0);
 }
+
+#[test]
+fn the_lines_of_a_crashed_program_are_all_counted_and_those_of_a_stopped_one_are_not() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let sandbox = squares("\n");
+    sandbox.write("case.txt", "190\n").write("p/problem.toml", "output_limit = \"1MB\"\n");
+    sandbox.write("dies.py", "import os\nprint('1\\n' * 50000, end='', flush=True)\nos.abort()\n");
+    sandbox.run("replay p case.txt dies.py").exits(1).says("actual    50,000 lines\n");
+    sandbox.write("floods.py", "print('1\\n' * 2000000)\n");
+    sandbox.run("replay p case.txt floods.py").exits(1).says("actual    at least 32,768 lines\n");
+}

@@ -2,7 +2,6 @@
 
 use super::safe;
 use crate::model::excerpt::{Excerpt, Row};
-use crate::model::show;
 
 /// The heading, and below it the rows.
 pub(super) fn excerpt(excerpt: &Excerpt) -> (String, String) {
@@ -21,5 +20,5 @@ pub(super) fn excerpt(excerpt: &Excerpt) -> (String, String) {
             rows += &format!("  {:width$} | {blank}{}\n", "", "^".repeat(marked_text.chars().count().max(1)));
         }
     }
-    (show::counted(excerpt.lines, "line"), safe(&rows))
+    (excerpt.length(), safe(&rows))
 }

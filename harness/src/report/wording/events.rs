@@ -217,6 +217,7 @@ pub(in crate::report) fn activity(activity: &Activity) -> String {
         }
         Activity::Timing { solution } => format!("timing {solution}, for the time limit"),
         Activity::ConfirmingSmallest => "confirming the smallest input".to_owned(),
+        Activity::Preparing => "preparing the programs".to_owned(),
         Activity::Diagnosing => "looking for the cause".to_owned(),
         Activity::TryingRoles => "trying the problem's programs".to_owned(),
         Activity::Generating(seed) => format!("generating {seed}"),

@@ -11,7 +11,7 @@ use crate::model::show;
 use crate::model::verdict::Verdict;
 use crate::os::process::{End, Limit, STDERR_LIMIT_BYTES};
 use crate::problem::Mismatch;
-use crate::run::crash_report;
+use crate::run::{Outcome, crash_report};
 use crate::store::case_name;
 
 /// The JSON summary promises these.
@@ -50,8 +50,7 @@ pub(super) fn describe(
     let is_dialogue = failure.dialogue.is_some();
     let expected = failure.expected.as_deref().filter(|_| !is_dialogue);
     let comparison = problem.checker.is_none().then_some(problem.comparison);
-    let excerpts =
-        if is_dialogue { None } else { Excerpts::of(expected, &failure.outcome.stdout, comparison) };
+    let excerpts = if is_dialogue { None } else { excerpts(expected, &failure.outcome, comparison) };
     Finding {
         problem: problem.name.clone(),
         solver: solution.name.clone(),
@@ -86,6 +85,14 @@ pub(super) fn describe(
         retest: None,
         pending: None,
     }
+}
+
+/// The end of what was kept of an output is no difference.
+fn excerpts(expected: Option<&[u8]>, outcome: &Outcome, comparison: Option<Comparison>) -> Option<Excerpts> {
+    let is_partial = outcome.has_partial_output();
+    let mut excerpts = Excerpts::of(expected, &outcome.stdout, if is_partial { None } else { comparison })?;
+    excerpts.actual.is_partial = is_partial;
+    Some(excerpts)
 }
 
 /// Each is shown around its difference from the first answer that is unlike it.
