@@ -53,18 +53,17 @@ pub(super) fn news(summary: &Summary) -> Vec<&Finding> {
     let rows = rows(summary).into_iter().filter(|row| !row.solution.as_declared || row.survives_the_tests());
     let mut findings: Vec<&Finding> = Vec::new();
     for finding in rows.filter_map(|row| row.finding) {
-        // A disagreement lists every solution, so one of them says all about its input.
-        let is_told = |known: &&Finding| {
-            std::ptr::eq(*known, finding)
-                || !finding.answers.is_empty()
-                    && known.name == finding.name
-                    && known.verdict == finding.verdict
-        };
-        if !findings.iter().any(is_told) {
+        if !findings.iter().any(|known| says_all_about(known, finding)) {
             findings.push(finding);
         }
     }
     findings
+}
+
+/// A disagreement lists every solution, so one of them says all about its input.
+pub(super) fn says_all_about(known: &Finding, finding: &Finding) -> bool {
+    let is_alike = known.name == finding.name && known.verdict == finding.verdict;
+    std::ptr::eq(known, finding) || is_alike && !finding.answers.is_empty()
 }
 
 /// How many solutions are as declared, and then what the tests miss.

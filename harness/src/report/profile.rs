@@ -5,12 +5,14 @@ use anstyle::Style;
 use super::text::{field, safe};
 use super::{BAD, CAUTION, GOOD, LABEL};
 use crate::model::limits::Cost;
-use crate::model::show::{self, number};
+use crate::model::show::{self, counted, number};
 use crate::problem::Axis;
 use crate::profile::{Growth, Ladder, Profile, Saving, Trend, Worst};
 
 /// The steps of a ladder that fit a terminal.
 const COLUMNS: usize = 6;
+/// So many of the largest are shown however few ladders have reached them. Two show how the time grows at the top.
+const LARGEST_COLUMNS: usize = 2;
 
 pub(super) fn cost(cost: Cost) -> String {
     format!("{}, {}", show::seconds(cost.cpu_seconds), show::bytes(cost.peak_bytes))
@@ -83,12 +85,15 @@ pub(super) fn advice(growth: Growth) -> Option<&'static str> {
     }
 }
 
-/// The steps that most ladders share, thinned towards the bottom, where little happens.
-fn columns(ladders: &[&Ladder]) -> Vec<u32> {
-    let mut steps: Vec<u32> = ladders.iter().flat_map(|ladder| &ladder.rungs).map(|rung| rung.step).collect();
+/// Of the steps that so many ladders have run: the largest and those that most ladders share, thinned towards the
+/// bottom, where little happens.
+fn columns(mut steps: Vec<u32>, ladders: usize) -> Vec<u32> {
     steps.sort_unstable();
-    let shared = steps.chunk_by(u32::eq).filter(|same| same.len() > ladders.len() / 8);
-    let mut steps: Vec<u32> = shared.map(|same| same[0]).collect();
+    let alike: Vec<&[u32]> = steps.chunk_by(u32::eq).collect();
+    let is_shown = |&(place, same): &(usize, &&[u32])| {
+        same.len() > ladders / 8 || place + LARGEST_COLUMNS >= alike.len()
+    };
+    let mut steps: Vec<u32> = alike.iter().enumerate().filter(is_shown).map(|(_, same)| same[0]).collect();
     let mut place = 0;
     while steps.len() > COLUMNS {
         steps.remove(place);
@@ -98,7 +103,8 @@ fn columns(ladders: &[&Ladder]) -> Vec<u32> {
 }
 
 fn table(title: &str, ladders: &[&Ladder], start_up: f64) -> String {
-    let steps = columns(ladders);
+    let ran = ladders.iter().flat_map(|ladder| &ladder.rungs).map(|rung| rung.step);
+    let steps = columns(ran.collect(), ladders.len());
     let width = ladders.iter().map(|ladder| ladder.name.chars().count()).max().unwrap_or(0).max(9);
     let line = |name: &str, cells: Vec<String>, end: &str| {
         let cells: String = cells.iter().map(|cell| format!("{cell:>9}")).collect();
@@ -152,9 +158,7 @@ pub(crate) fn text(profile: &Profile) -> String {
         text += &(field("worst", &safe(&worst(found))) + &field("saved", &safe(&saved(found))));
     }
     text.extend(profile.trends.iter().find_map(|trend| advice(trend.growth)).map(|note| field("note", note)));
-    if is_unfinished(profile) && profile.stopped.is_none() {
-        text += &field("note", "Time ran out on some ladders; raise --for, or name one with --family.");
-    }
+    text.extend(why_unfinished(profile).map(|why| field("note", &why)));
     text
 }
 
@@ -163,11 +167,34 @@ pub(super) fn status(profile: &Profile) -> (Style, &'static str) {
         Some(error) if error.is_interrupt() => (CAUTION, "interrupted"),
         Some(_) => (CAUTION, "stopped"),
         None if profile.failed() => (BAD, "failed"),
-        None if is_unfinished(profile) => (CAUTION, "unfinished"),
+        None if why_unfinished(profile).is_some() => (CAUTION, "unfinished"),
         None => (GOOD, "within the limits"),
     }
 }
 
-fn is_unfinished(profile: &Profile) -> bool {
-    profile.ladders.iter().any(|ladder| !ladder.unreached.is_empty())
+/// Missing if every ladder came to its top or to a failure, or if something other than the time ended the profile.
+pub(super) fn why_unfinished(profile: &Profile) -> Option<String> {
+    let unfinished = profile.ladders.iter().filter(|ladder| !ladder.unreached.is_empty()).count();
+    if unfinished == 0 || profile.stopped.is_some() {
+        return None;
+    }
+    let all = counted(profile.ladders.len() as u64, "ladder");
+    let mend =
+        if profile.ladders.len() > 1 { "Raise --for, or name one with --family" } else { "Raise --for" };
+    Some(format!(
+        "Time ran out below the top of {unfinished} of {all} (series of ever larger inputs), so larger inputs may \
+         exceed a limit. {mend}."
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::columns;
+
+    #[test]
+    fn the_largest_steps_are_shown_even_if_one_ladder_in_many_has_run_them() {
+        let shared = (1..=9).flat_map(|step| [step; 16]);
+        let shown = columns(shared.chain([50, 1000]).collect(), 16);
+        assert_eq!((shown.len(), &shown[3..]), (6, &[9, 50, 1000][..]));
+    }
 }

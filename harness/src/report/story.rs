@@ -20,6 +20,9 @@ const WHOLE: Shape = Shape { rows: 50, columns: WIDTH };
 /// What is drawn of a larger one: three frames to a line.
 const WINDOW: Shape = Shape { rows: 15, columns: 30 };
 const MAP: Shape = Shape { rows: 24, columns: 48 };
+/// On the map, a block is called by one kind of ground only if at most one cell in this many is of another.
+const STRAY_ONE_IN: usize = 10;
+const MIXED: Look = Look { symbol: ':', name: "mixed", tint: Tint::Plain, weight: 0 };
 /// Up to this width a space follows each cell, which makes it about square.
 const SPACED_COLUMNS: usize = 12;
 /// Frames are left out beyond about this many lines, though never the four that say most.
@@ -40,6 +43,7 @@ struct Pen<'a> {
     story: &'a Story,
     view: View,
     used: BTreeSet<usize>,
+    has_mixed: bool,
 }
 
 pub(crate) fn text(story: &Story) -> String {
@@ -105,7 +109,7 @@ impl<'a> Pen<'a> {
             rows: around(story.focus / columns, most.rows, rows),
             columns: around(story.focus % columns, most.columns, columns),
         };
-        Self { story, view, used: BTreeSet::new() }
+        Self { story, view, used: BTreeSet::new(), has_mixed: false }
     }
 
     /// The story's moments, and then the middle of the longest stretch that is left out, again and again.
@@ -196,19 +200,33 @@ impl<'a> Pen<'a> {
                         counts[story.look(row * columns + column, story.last())] += 1;
                     }
                 }
-                let present = (0..counts.len()).filter(|&look| counts[look] > 0);
-                let heaviest = present.max_by_key(|&look| (story.looks[look].weight, counts[look]));
-                text.extend(heaviest.map(|look| self.draw(look)));
+                text += &self.block(&counts);
             }
             text.push('\n');
         }
         text
     }
 
+    /// The symbol for a block that has so many cells of each look.
+    fn block(&mut self, counts: &[usize]) -> String {
+        let (looks, cells) = (self.story.looks, counts.iter().sum::<usize>());
+        let present = (0..counts.len()).filter(|&look| counts[look] > 0);
+        match present.max_by_key(|&look| (looks[look].weight, counts[look])) {
+            Some(look) if looks[look].weight > 0 || cells - counts[look] <= cells / STRAY_ONE_IN => {
+                self.draw(look)
+            }
+            _ => {
+                self.has_mixed = true;
+                painted(&MIXED)
+            }
+        }
+    }
+
     fn legend(&self) -> String {
         let mut text = String::new();
         let mut width = 0;
-        for look in self.used.iter().map(|&look| &self.story.looks[look]) {
+        let used = self.used.iter().map(|&look| &self.story.looks[look]);
+        for look in used.chain(self.has_mixed.then_some(&MIXED)) {
             let own = 2 + look.name.len() + GAP;
             if width + own > WIDTH + GAP {
                 text = text.trim_end().to_owned() + "\n";

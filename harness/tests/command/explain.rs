@@ -128,6 +128,14 @@ fn a_full_lake_is_cropped_to_where_the_swans_meet() {
 }
 
 #[test]
+fn the_map_calls_no_block_ice_that_is_half_water() {
+    let (ice, stripes) = ("X".repeat(100), "X.".repeat(50));
+    let lake = format!("2 200\nLL{}{stripes}\n{ice}{stripes}\n", &ice[2..]);
+    let map = format!("\nL{}{}\n", "X".repeat(19), ":".repeat(20));
+    Sandbox::new().pipe("explain swans", lake).exits(0).says(&map).says(": mixed");
+}
+
+#[test]
 fn colour_adds_nothing_but_colour() {
     let plain = Sandbox::new().pipe("explain 3197 -", "\u{feff}1 3\r\nLXL").exits(0).says("L @ L").stdout;
     let coloured = Sandbox::new().with_env("CLICOLOR_FORCE", "1").with_env("NO_COLOR", "");

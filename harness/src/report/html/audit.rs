@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::markup::{Html, classed, table, tag};
-use super::runs::{colour, finding};
+use super::finding::finding;
+use super::input::Inputs;
+use super::markup::{Html, classed, link, stacking_table, tag};
+use super::runs::colour;
 use crate::model::error::AnyError;
+use crate::model::finding::Finding;
 use crate::model::summary::Summary;
-use crate::report::audit::{HEADS, Row, conclusions, news, rows};
+use crate::report::audit::{HEADS, Row, conclusions, news, rows, says_all_about};
 use crate::report::standing::Standing;
 use crate::report::text;
 
@@ -27,20 +30,33 @@ pub(crate) fn page(
         text::cautions(summary).into_iter().map(|caution| classed("p", "caution", caution)).collect(),
         facts.map(|fact| classed("p", "quiet", fact)).collect(),
     ];
-    let row = |row: &Row| -> Html {
-        let class = if row.solution.as_declared { "words" } else { "words bad" };
-        row.cells(folder).into_iter().map(|cell| classed("td", class, cell)).collect()
-    };
-    let solutions = table(HEADS.map(str::to_owned), rows(summary).iter().map(row));
+    let news = news(summary);
+    let solutions = stacking_table(HEADS, rows(summary).iter().map(|row| cells(row, &news, folder)));
     let mut body = vec![
         classed("section", "standing", top),
         tag("h2", "Solutions"),
         classed("section", "solutions", solutions),
     ];
-    let news = news(summary);
     if !news.is_empty() {
         body.push(tag("h2", "Surprises, and what the tests miss"));
-        body.extend(news.into_iter().map(|found| finding(summary, inputs, found)));
+        let mut inputs = Inputs::new(inputs);
+        body.extend(news.iter().enumerate().map(|(place, found)| finding(found, &id(place), &mut inputs)));
     }
     super::page(&format!("Audit of {folder}"), body)
+}
+
+fn id(place: usize) -> String {
+    format!("finding-{}", place + 1)
+}
+
+/// The input's name links to its finding, if that is among the `news`.
+fn cells(row: &Row, news: &[&Finding], folder: &str) -> [Html; 4] {
+    let [solution, declared, seen, input] = row.cells(folder);
+    let class = if row.solution.as_declared { "" } else { "bad" };
+    let place = row.finding.and_then(|own| news.iter().position(|known| says_all_about(known, own)));
+    let input = match place {
+        Some(place) => link(&id(place), input),
+        None => input.into(),
+    };
+    [classed("span", class, solution), declared.into(), classed("span", class, seen), input]
 }

@@ -76,10 +76,48 @@ pub(super) fn fields<'a>(fields: impl IntoIterator<Item = (&'a str, Html)>) -> H
     tag("dl", pairs.collect::<Html>())
 }
 
-pub(super) fn table(heads: impl IntoIterator<Item = String>, rows: impl IntoIterator<Item = Html>) -> Html {
+/// To the element of this page that has the `id`.
+pub(super) fn link(id: &str, inner: impl Into<Html>) -> Html {
+    element("a", &[("href", &format!("#{id}"))], inner)
+}
+
+/// Text that may have to be scrolled, and so can be reached by keyboard.
+pub(super) fn preformatted(inner: impl Into<Html>) -> Html {
+    element("pre", &[("tabindex", "0")], inner)
+}
+
+/// A box for what may be wider than the screen. `about` names it to those who cannot see it.
+pub(super) fn scrolling(about: &str, inner: Html) -> Html {
+    element("div", &[("class", "wide"), ("tabindex", "0"), ("role", "group"), ("aria-label", about)], inner)
+}
+
+fn table_of(
+    class: &str,
+    heads: impl IntoIterator<Item = String>,
+    rows: impl IntoIterator<Item = Html>,
+) -> Html {
     let heads = tag("tr", heads.into_iter().map(|head| tag("th", head)).collect::<Html>());
     let rows: Html = rows.into_iter().map(|cells| tag("tr", cells)).collect();
-    classed("div", "wide", tag("table", [tag("thead", heads), tag("tbody", rows)]))
+    classed("table", class, [tag("thead", heads), tag("tbody", rows)])
+}
+
+/// Of numbers. It scrolls sideways, and its first column stays in view.
+pub(super) fn table(
+    about: &str,
+    heads: impl IntoIterator<Item = String>,
+    rows: impl IntoIterator<Item = Html>,
+) -> Html {
+    scrolling(about, table_of("numbers", heads, rows))
+}
+
+/// Of words. On a narrow screen each row becomes a list, with the heads as its labels.
+pub(super) fn stacking_table<const N: usize>(
+    heads: [&str; N],
+    rows: impl Iterator<Item = [Html; N]>,
+) -> Html {
+    let cell = |(head, cell): (&str, Html)| element("td", &[("data-head", head)], cell);
+    let rows = rows.map(|cells| heads.into_iter().zip(cells).map(cell).collect());
+    table_of("stacking", heads.map(str::to_owned), rows)
 }
 
 #[cfg(test)]

@@ -1,6 +1,10 @@
 //! Pages that need nothing but a browser: one file each, with its style, script and data inside.
 
 mod audit;
+mod drawing;
+mod finding;
+mod groups;
+mod input;
 mod markup;
 mod player;
 mod plot;
@@ -20,7 +24,8 @@ use crate::problem::story::Story;
 use crate::store;
 
 const STYLE: &str = include_str!("../../../assets/html/page.css");
-const SCRIPT: &str = include_str!("../../../assets/html/page.js");
+const SCRIPT: &str =
+    concat!(include_str!("../../../assets/html/page.js"), include_str!("../../../assets/html/player.js"));
 /// The browser itself refuses every request, whatever a page holds.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 

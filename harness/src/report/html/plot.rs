@@ -1,14 +1,10 @@
 //! Lines on two logarithmic axes, where a power is a straight line.
+//!
+//! Places are percentages of the picture, so that it fits any screen while its letters keep their size.
 
 use super::markup::{Html, classed, element, tag};
 use crate::model::show;
 
-const WIDTH: f64 = 900.0;
-const HEIGHT: f64 = 380.0;
-const LEFT: f64 = 72.0;
-const RIGHT: f64 = 36.0;
-const TOP: f64 = 14.0;
-const BOTTOM: f64 = 46.0;
 /// The golden angle, which keeps any number of hues apart.
 const HUE_STEP: usize = 137;
 
@@ -63,12 +59,73 @@ impl Axis {
     }
 }
 
-fn rule(class: &str, [x1, y1, x2, y2]: [f64; 4]) -> Html {
-    element("path", &[("class", class), ("d", &format!("M{x1:.1} {y1:.1}L{x2:.1} {y2:.1}"))], "")
+/// The style that gives the `index`-th of several things a colour of its own.
+pub(super) fn hue(index: usize) -> String {
+    format!("--hue:{}", (210 + index * HUE_STEP) % 360)
 }
 
-fn label(anchor: &str, x: f64, y: f64, words: &str) -> Html {
-    element("text", &[("x", &format!("{x:.1}")), ("y", &format!("{y:.1}")), ("text-anchor", anchor)], words)
+fn percent(place: f64) -> String {
+    format!("{place:.2}%")
+}
+
+fn rule(class: &str, ends: [f64; 4]) -> Html {
+    let [x1, y1, x2, y2] = ends.map(percent);
+    element("line", &[("class", class), ("x1", &x1), ("y1", &y1), ("x2", &x2), ("y2", &y2)], "")
+}
+
+/// `class` says on which side of its place it stands.
+fn label(class: &str, x: f64, y: f64, words: &str) -> Html {
+    element("text", &[("class", class), ("x", &percent(x)), ("y", &percent(y))], words)
+}
+
+/// A power of ten in few enough letters for a phone.
+fn short(tick: f64) -> String {
+    let prefixes = [(1e9, "G"), (1e6, "M"), (1e3, "k")];
+    let (size, prefix) = prefixes.into_iter().find(|&(size, _)| tick >= size).unwrap_or((1.0, ""));
+    format!("{:.0}{prefix}", tick / size)
+}
+
+struct Frame<'a> {
+    across: Axis,
+    up: Axis,
+    unit: &'a str,
+    quantity: Quantity,
+}
+
+impl Frame<'_> {
+    fn rules(&self, limit: Option<f64>) -> Html {
+        let mut parts = vec![label("title", 50.0, 100.0, self.unit)];
+        for (tick, x) in self.across.ticks().map(|tick| (tick, self.across.place(tick))) {
+            parts.extend([rule("rule", [x, 0.0, x, 100.0]), label("below", x, 100.0, &short(tick))]);
+        }
+        for (tick, y) in self.up.ticks().map(|tick| (tick, self.up.place(tick))) {
+            parts.extend([
+                rule("rule", [0.0, y, 100.0, y]),
+                label("left", 0.0, y, &self.quantity.label(tick)),
+            ]);
+        }
+        if let Some(limit) = limit {
+            let (y, words) = (self.up.place(limit), format!("limit: {}", self.quantity.label(limit)));
+            parts.extend([rule("limit", [0.0, y, 100.0, y]), label("inside", 0.0, y, &words)]);
+        }
+        parts.into_iter().collect()
+    }
+
+    fn line(&self, line: &Line) -> Html {
+        let place = |dot: &Dot| [self.across.place(dot.x), self.up.place(dot.y)];
+        let points: Vec<String> =
+            line.dots.iter().map(place).map(|[x, y]| format!("{x:.2},{y:.2}")).collect();
+        let circle = |dot: &Dot| {
+            let [x, y] = place(dot).map(percent);
+            let (class, radius) = if dot.failed { ("failed", "5") } else { ("dot", "2.5") };
+            let about = format!("{}: {} at {} {}", line.name, self.quantity.label(dot.y), dot.x, self.unit);
+            element("circle", &[("class", class), ("cx", &x), ("cy", &y), ("r", radius)], tag("title", about))
+        };
+        // A polyline takes no percentages, so it gets a picture of 100 by 100 that is stretched.
+        let stretched = [("viewBox", "0 0 100 100"), ("preserveAspectRatio", "none")];
+        let polyline = element("svg", &stretched, element("polyline", &[("points", &points.join(" "))], ""));
+        Html::from([polyline, line.dots.iter().map(circle).collect()])
+    }
 }
 
 /// Nothing, if there is no dot. Every value must be above zero.
@@ -77,40 +134,21 @@ pub(super) fn plot(lines: &[Line], unit: &str, quantity: Quantity, limit: Option
     if dots.clone().next().is_none() {
         return Html::default();
     }
-    let (right, bottom) = (WIDTH - RIGHT, HEIGHT - BOTTOM);
-    let across = Axis::new(dots.clone().map(|dot| dot.x), [LEFT, right]);
-    let up = Axis::new(dots.map(|dot| dot.y).chain(limit), [bottom, TOP]);
-    let mut parts = vec![label("middle", LEFT.midpoint(right), HEIGHT - 6.0, unit)];
-    for (tick, x) in across.ticks().map(|tick| (tick, across.place(tick))) {
-        let words = show::number(tick.round() as u64);
-        parts.extend([rule("rule", [x, TOP, x, bottom]), label("middle", x, bottom + 18.0, &words)]);
-    }
-    for (words, y) in up.ticks().map(|tick| (quantity.label(tick), up.place(tick))) {
-        parts.extend([rule("rule", [LEFT, y, right, y]), label("end", LEFT - 8.0, y + 4.0, &words)]);
-    }
-    if let Some((limit, y)) = limit.map(|limit| (quantity.label(limit), up.place(limit))) {
-        let words = format!("limit: {limit}");
-        parts.extend([rule("limit", [LEFT, y, right, y]), label("start", LEFT + 6.0, y + 15.0, &words)]);
-    }
+    let across = Axis::new(dots.clone().map(|dot| dot.x), [0.0, 100.0]);
+    let up = Axis::new(dots.map(|dot| dot.y).chain(limit), [100.0, 0.0]);
+    let frame = Frame { across, up, unit, quantity };
+    let mut parts = vec![frame.rules(limit)];
     let mut keys = Vec::new();
     for (index, line) in lines.iter().filter(|line| !line.dots.is_empty()).enumerate() {
-        let hue = format!("--hue:{}", (210 + index * HUE_STEP) % 360);
-        let place = |dot: &Dot| [across.place(dot.x), up.place(dot.y)].map(|place| format!("{place:.1}"));
-        let points: Vec<String> = line.dots.iter().map(|dot| place(dot).join(",")).collect();
-        let circle = |dot: &Dot| {
-            let ([x, y], class) = (place(dot), if dot.failed { "failed" } else { "dot" });
-            let about = format!("{}: {} at {} {unit}", line.name, quantity.label(dot.y), dot.x);
-            let radius = if dot.failed { "5" } else { "2.5" };
-            element("circle", &[("class", class), ("cx", &x), ("cy", &y), ("r", radius)], tag("title", about))
-        };
-        let drawn = [
-            element("polyline", &[("points", &points.join(" "))], ""),
-            line.dots.iter().map(circle).collect(),
-        ];
-        parts.push(element("g", &[("class", "line"), ("style", &hue)], drawn));
-        keys.push(element("li", &[("style", &hue), ("tabindex", "0")], line.name.as_str()));
+        parts.push(element("g", &[("class", "line"), ("style", &hue(index))], frame.line(line)));
+        keys.push(element("li", &[("style", &hue(index)), ("tabindex", "0")], line.name.as_str()));
     }
-    let attributes = [("viewBox", &*format!("0 0 {WIDTH} {HEIGHT}")), ("role", "img")];
-    let picture = element("svg", &attributes, parts.into_iter().collect::<Html>());
-    classed("figure", "plot", [picture, classed("ul", "keys", keys.into_iter().collect::<Html>())])
+    let about = match quantity {
+        Quantity::Seconds => format!("Time against {unit}"),
+        Quantity::Megabytes => format!("Memory against {unit}"),
+    };
+    let picture =
+        element("svg", &[("role", "img"), ("aria-label", &about)], parts.into_iter().collect::<Html>());
+    let keys = classed("ul", "keys", keys.into_iter().collect::<Html>());
+    classed("figure", "plot", [classed("div", "frame", picture), keys])
 }

@@ -1,18 +1,25 @@
 //! The page of a profile: the growth, then a plot and a table for each kind of ladder.
 
+use std::collections::BTreeSet;
+
+use super::finding::copyable;
 use super::markup::{Html, classed, element, fields, table, tag};
 use super::plot::{Dot, Line, Quantity, plot};
 use crate::model::limits::{Cost, MB};
 use crate::model::show::{self, number};
-use crate::profile::{Ladder, Profile, Rung};
-use crate::report::profile::{advice, cost, ending, growth, saved, status, trend_words, worst};
+use crate::profile::{Ladder, Profile, Rung, Saving};
+use crate::report::profile::{
+    advice, cost, ending, growth, saved, status, trend_words, why_unfinished, worst,
+};
 
 pub(crate) fn page(profile: &Profile) -> String {
     let mut facts: Vec<(&str, Html)> =
         profile.trends.iter().map(|trend| (trend.axis.name(), tag("strong", trend_words(trend)))).collect();
     facts.extend([("limits", cost(profile.limits).into()), ("start-up", cost(profile.start_up).into())]);
     if let Some(found) = &profile.worst {
-        facts.extend([("worst", worst(found).into()), ("saved", tag("code", saved(found)))]);
+        let is_saved = matches!(found.saving, Saving::Saved(_));
+        let file = if is_saved { copyable(&saved(found)) } else { saved(found).into() };
+        facts.extend([("worst", worst(found).into()), ("saved", file)]);
     }
     facts.extend(
         profile.trends.iter().find_map(|trend| advice(trend.growth)).map(|note| ("note", note.into())),
@@ -20,8 +27,18 @@ pub(crate) fn page(profile: &Profile) -> String {
     if let Some(error) = profile.stopped.as_ref().filter(|error| !error.is_interrupt()) {
         facts.push(("error", tag("pre", error.to_string())));
     }
-    let class = if profile.failed() { "bad" } else { "" };
-    let mut body = vec![tag("section", [classed("h3", class, status(profile).1), fields(facts)])];
+    let unfinished = why_unfinished(profile);
+    let class = match unfinished {
+        _ if profile.failed() => "bad",
+        None if profile.stopped.is_none() => "good",
+        _ => "caution",
+    };
+    let unfinished = unfinished.map(|why| classed("p", "caution", why)).unwrap_or_default();
+    let mut body = vec![classed(
+        "section",
+        "standing",
+        [classed("h3", class, status(profile).1), unfinished, fields(facts)],
+    )];
 
     let (families, built): (Vec<&Ladder>, Vec<&Ladder>) =
         profile.ladders.iter().partition(|ladder| ladder.is_family());
@@ -48,37 +65,64 @@ fn chart(profile: &Profile, ladders: &[&Ladder], quantity: Quantity, y: impl Fn(
     plot(&ladders.iter().map(line).collect::<Vec<Line>>(), &ladders[0].unit, quantity, Some(limit))
 }
 
+fn beyond_start_up(profile: &Profile, seconds: f64) -> f64 {
+    (seconds - profile.start_up.cpu_seconds).max(0.0)
+}
+
+/// The step at which a run was given up short of the limit, and its CPU seconds by then.
+fn given_up(ladder: &Ladder) -> Option<(u32, f64)> {
+    ladder.unreached.first().copied().zip(ladder.given_up_at)
+}
+
+/// The most CPU seconds that a ladder is known to take. Nothing is worse than a failure.
+fn badness(ladder: &Ladder) -> f64 {
+    let times = ladder.rungs.iter().map(|rung| rung.cost.cpu_seconds).chain(ladder.given_up_at);
+    if ladder.failure().is_some() { f64::INFINITY } else { times.fold(0.0, f64::max) }
+}
+
+fn cell(profile: &Profile, ladder: &Ladder, step: u32) -> Html {
+    let milliseconds = |seconds: f64| number((beyond_start_up(profile, seconds) * 1000.0).round() as u64);
+    match (ladder.rungs.iter().find(|rung| rung.step == step), given_up(ladder)) {
+        (Some(Rung { failure: Some(_), cost: used, .. }), _) => {
+            element("td", &[("class", "bad"), ("title", &cost(*used))], "failed")
+        }
+        (Some(rung), _) => element("td", &[("title", &cost(rung.cost))], milliseconds(rung.cost.cpu_seconds)),
+        (None, Some((at, seconds))) if at == step => {
+            classed("td", "caution", format!("> {}", milliseconds(seconds)))
+        }
+        (None, _) => classed("td", "quiet", "-"),
+    }
+}
+
 fn times(profile: &Profile, ladders: &[&Ladder]) -> Html {
-    let beyond = |cost: Cost| (cost.cpu_seconds - profile.start_up.cpu_seconds).max(0.0);
-    let mut steps: Vec<u32> = ladders.iter().flat_map(|ladder| &ladder.rungs).map(|rung| rung.step).collect();
-    steps.sort_unstable();
-    steps.dedup();
+    let ran = ladders.iter().flat_map(|ladder| &ladder.rungs).map(|rung| rung.step);
+    let tried = ladders.iter().filter_map(|ladder| given_up(ladder)).map(|(step, _)| step);
+    // The largest first, so that what is scrolled out of view matters least.
+    let steps: Vec<u32> = ran.chain(tried).collect::<BTreeSet<u32>>().into_iter().rev().collect();
     let row = |ladder: &&Ladder| {
-        let cell = |&step: &u32| match ladder.rungs.iter().find(|rung| rung.step == step) {
-            Some(rung) => element(
-                "td",
-                &[("class", if rung.failure.is_some() { "bad" } else { "" }), ("title", &cost(rung.cost))],
-                number((beyond(rung.cost) * 1000.0).round() as u64),
-            ),
-            None => tag("td", ""),
-        };
         let peak = ladder.rungs.iter().map(|rung| rung.cost.peak_bytes).max().map(show::bytes);
-        let words: Vec<String> = ending(ladder).into_iter().chain(growth(ladder)).collect();
-        Html::from([
-            element("th", &[("title", &ladder.about)], ladder.name.as_str()),
-            classed("td", "words", words.join("; ")),
-            tag("td", peak.unwrap_or_default()),
-            steps.iter().map(cell).collect(),
-        ])
+        let words: Vec<String> = ending(ladder).into_iter().chain(growth(ladder)).chain(peak).collect();
+        let name = [tag("b", ladder.name.as_str()), " ".into(), tag("small", words.join("; "))];
+        let cells = steps.iter().map(|&step| cell(profile, ladder, step));
+        Html::from([element("th", &[("class", "ladder"), ("title", &ladder.about)], name), cells.collect()])
     };
-    let heads = [String::new(), String::new(), "memory".to_owned()];
-    let heads = heads.into_iter().chain(steps.iter().map(|&step| number(step.into())));
+    let mut worst_first = ladders.to_vec();
+    worst_first.sort_by(|a, b| badness(b).total_cmp(&badness(a)));
+    let axis = ladders[0].axis;
+    let heads = [axis.to_string()].into_iter().chain(steps.iter().map(|&step| number(step.into())));
     let noise = profile.noise_seconds;
-    let remark = format!(
-        "Milliseconds by {}. Times below {} are noise, and are plotted at that height.",
-        ladders[0].axis,
+    let mut remark = format!(
+        "Milliseconds by {axis}, the largest first; \"-\" was not run. Times below {} are noise, and are plotted at \
+         that height.",
         show::seconds(noise)
     );
-    let chart = chart(profile, ladders, Quantity::Seconds, |cost| beyond(cost).max(noise));
-    tag("section", [chart, table(heads, ladders.iter().map(row)), classed("p", "quiet", remark)])
+    if ladders.iter().any(|ladder| given_up(ladder).is_some()) {
+        remark += " A run with \">\" was given up short of the limit, to leave time for others.";
+    }
+    let height = |cost: Cost| beyond_start_up(profile, cost.cpu_seconds).max(noise);
+    let chart = chart(profile, ladders, Quantity::Seconds, height);
+    tag(
+        "section",
+        [chart, classed("p", "quiet", remark), table("Milliseconds", heads, worst_first.iter().map(row))],
+    )
 }

@@ -1,24 +1,16 @@
-//! The page of a run: how it ended, its findings, the cases by family and size, and time against size.
+//! The page of a run: how it ended, its findings by group, the cases by family and size, and time against size.
 
-use std::collections::HashMap;
-
-use anstream::adapter::strip_str;
-
+use super::groups;
+use super::input::Inputs;
 use super::markup::{Html, classed, element, fields, table, tag};
-use super::player::player;
 use super::plot::{Dot, Line, Quantity, plot};
 use crate::load;
-use crate::model::finding::Finding;
-use crate::model::show::{self, counted, number};
+use crate::model::show::{self, number};
 use crate::model::summary::{Coverage, Summary};
 use crate::report::standing::Standing;
-use crate::report::wording::{Offer, offers, subjects};
+use crate::report::wording::subjects;
 use crate::report::{Runs, text};
 
-const INPUT_ROWS: usize = 200;
-const INPUT_WIDTH: usize = 400;
-/// A drawn grid larger than this hides its text until it is asked for.
-const OPEN_INPUT_CELLS: u64 = 400;
 /// The buckets of a 64-bit count.
 const BUCKETS: usize = 64;
 
@@ -65,60 +57,16 @@ pub(super) fn colour(standing: Standing) -> &'static str {
     }
 }
 
-/// Each input once for each way to fail, the smallest first.
 fn findings(runs: &Runs) -> Html {
-    let mut findings: Vec<&Finding> = runs.summary.findings.iter().collect();
-    let identity =
-        |finding: &Finding| (finding.cells, finding.name.clone(), finding.solver.clone(), finding.kind());
-    findings.sort_by_key(|finding| identity(finding));
-    findings.dedup_by_key(|finding| identity(finding));
-    if findings.is_empty() {
+    let listed = groups::listed(&runs.summary);
+    if listed.is_empty() {
         let standing = runs.standing();
         return tag("section", classed("p", colour(standing), standing.conclusion()));
     }
-    findings.into_iter().map(|found| finding(&runs.summary, &runs.inputs, found)).collect()
-}
-
-pub(super) fn finding(summary: &Summary, inputs: &HashMap<String, Vec<u8>>, finding: &Finding) -> Html {
-    let input = inputs.get(&finding.name);
-    let story = input.and_then(|input| load::story_of(finding, input));
-    let group = summary.groups.iter().find(|group| group.holds(finding));
-    let alike =
-        group.filter(|group| group.count > 1).map(|group| counted(group.count, "case") + " failed this way");
-    let about: Vec<String> = [text::size_line(finding)].into_iter().chain(alike).collect();
-
-    let output = |text: &str| tag("pre", if text.is_empty() { "(nothing)" } else { text });
-    let command = |command: &str| classed("div", "command", tag("code", command));
-    let was_stopped = finding.verdict.is_limit() && finding.actual.is_empty();
-    let answers = text::answers(finding);
-    let results = [
-        ("dialogue", finding.dialogue.as_deref().map(output)),
-        ("answers", answers.as_deref().map(output)),
-        ("expected", finding.expected.as_deref().filter(|_| answers.is_none()).map(output)),
-        ("actual", (!was_stopped && answers.is_none()).then(|| output(&finding.actual))),
-        ("why", finding.detail.as_deref().map(Html::from)),
-        ("stderr", (!finding.stderr.is_empty()).then(|| output(&finding.stderr))),
-    ];
-    let notes = finding.notes.iter().map(|note| ("note", Some(note.as_str().into())));
-    let saved = ("saved", finding.path.as_deref().map(command));
-    let commands = offers(finding).into_iter().map(|Offer { label, command: line, remark }| {
-        let remark = remark.map(|remark| classed("p", "quiet", remark)).unwrap_or_default();
-        (label, Some(Html::from([command(line), remark])))
-    });
-    let facts = results.into_iter().chain(notes).chain([saved]).chain(commands);
-
-    let excerpt = input.map_or("(the file is missing)".to_owned(), |input| {
-        show::excerpt(&String::from_utf8_lossy(input), INPUT_ROWS, INPUT_WIDTH)
-    });
-    let open: &[_] = if story.is_none() || finding.cells <= OPEN_INPUT_CELLS { &[("open", "")] } else { &[] };
-    let parts = [
-        classed("h3", "bad", strip_str(&text::headline(finding)).to_string()),
-        classed("p", "quiet", about.join("; ")),
-        story.as_ref().map(player).unwrap_or_default(),
-        element("details", open, [tag("summary", "input"), tag("pre", excerpt)]),
-        fields(facts.filter_map(|(label, value)| Some((label, value?)))),
-    ];
-    classed("section", "finding", parts)
+    Html::from([
+        groups::overview(&runs.summary, &listed),
+        groups::findings(&listed, &mut Inputs::new(&runs.inputs)),
+    ])
 }
 
 fn cases(rows: &[&Coverage]) -> Html {
@@ -140,7 +88,8 @@ fn cases(rows: &[&Coverage]) -> Html {
         Html::from([tag("th", row.family.as_str()), tag("td", number(row.cases)), cells])
     };
     let bounds = buckets.iter().map(|bucket| format!("≤ {}", number((1 << bucket).min(largest))));
-    tag("section", table([String::new(), "all".to_owned()].into_iter().chain(bounds), rows.iter().map(row)))
+    let heads = ["family", "all"].map(str::to_owned).into_iter().chain(bounds);
+    tag("section", table("Cases by family and size", heads, rows.iter().map(row)))
 }
 
 fn times(summary: &Summary, rows: &[&Coverage]) -> Html {
@@ -156,14 +105,14 @@ fn times(summary: &Summary, rows: &[&Coverage]) -> Html {
     let problem = &rows[0].problem;
     let unit = format!("{}s", load::unit_of(problem).noun());
     let slowest = summary.slowest.iter().filter(|slow| slow.problem == *problem);
-    let slowest: Vec<String> =
-        slowest.map(|slow| format!("{} ({})", slow.seed, show::seconds(slow.seconds))).collect();
+    let slowest: Vec<Html> =
+        slowest.map(|slow| tag("div", format!("{} ({})", slow.seed, show::seconds(slow.seconds)))).collect();
     let remark = "Each dot is a family's slowest case up to that size and above half of it. Cases ran side by \
-                  side and mostly without start-up; banrye profile measures them alone.";
+                  side, the small ones without start-up; banrye profile measures them alone.";
     let parts = [
         plot(&rows.iter().map(line).collect::<Vec<Line>>(), &unit, Quantity::Seconds, None),
         classed("p", "quiet", remark),
-        fields((!slowest.is_empty()).then(|| ("slowest", slowest.join(", ").into()))),
+        fields((!slowest.is_empty()).then(|| ("slowest", slowest.into_iter().collect()))),
     ];
     tag("section", parts)
 }

@@ -50,7 +50,7 @@ pub(in crate::report) fn finding_line(finding: &Finding) -> String {
 }
 
 /// For a disagreement, in which no answer is the expected one: each solution with its own.
-pub(in crate::report) fn answers(finding: &Finding) -> Option<String> {
+fn answers(finding: &Finding) -> Option<String> {
     let line = |Answer { solver, answer, excerpt: part }: &Answer| match part.as_ref().map(excerpt) {
         Some((heading, rows)) => format!("{solver}: {heading}\n{}", indented(&rows)),
         None if answer.lines().count() <= 1 => format!("{solver}: {}\n", show::cut(answer, WIDTH)),

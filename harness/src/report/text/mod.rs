@@ -13,9 +13,9 @@ pub(crate) use account::{NextStep, account, account_of_shrinking};
 pub(super) use account::{cautions, extent};
 pub(crate) use audit::audit;
 pub(super) use coverage::coverage;
-pub(super) use diagnosis::diagnosis;
+pub(super) use diagnosis::{causes, diagnosis};
 pub(crate) use finding::finding;
-pub(super) use finding::{answers, finding_line, headline, preview, size_line, undiagnosed};
+pub(super) use finding::{finding_line, headline, preview, size_line, undiagnosed};
 pub(crate) use runs::runs;
 
 use std::path::Path;
