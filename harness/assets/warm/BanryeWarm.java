@@ -1,10 +1,12 @@
 import java.io.*;
 import java.lang.management.*;
 import java.lang.reflect.*;
+import java.net.*;
 import java.nio.*;
 import java.nio.charset.*;
 import java.nio.file.*;
 import java.util.*;
+import java.util.jar.*;
 
 /** The warm runner for Java: one JVM, with a fresh class loader, thread and streams for each case. */
 public final class BanryeWarm {
@@ -37,6 +39,9 @@ public final class BanryeWarm {
     private static final Charset OUTPUT_CHARSET =
         Charset.forName(System.getProperty("stdout.encoding", Charset.defaultCharset().name()));
     private static final Meter METER = new Meter();
+    /** The packages of Kotlin's library, whose classes are loaded once for all cases. */
+    private static final List<String> LIBRARY_FOLDERS = List.of("kotlin/", "META-INF/", "org/intellij/", "org/jetbrains/");
+    private static ClassLoader library = BanryeWarm.class.getClassLoader();
     private static boolean unfit;
     /** Whether the program can reach standard output other than through System.out. */
     private static boolean usesDescriptors;
@@ -90,18 +95,20 @@ public final class BanryeWarm {
         if (error instanceof VirtualMachineError) needsNewProcess = true;
     }
 
-    /** The arguments are those of a plain run: -cp FOLDER MAIN. */
+    /** The arguments are those of a plain run: -cp FOLDER MAIN, or -jar FILE. */
     public static void main(String[] args) throws Exception {
         String[] descriptors = System.getenv("BANRYE_WARM").split(" ");
         InputStream requests = new FileInputStream("/dev/fd/" + descriptors[0]);
         OutputStream replies = new FileOutputStream("/dev/fd/" + descriptors[1]);
-        load(new File(args[1]), "");
+        boolean isJar = args[0].equals("-jar");
+        String mainClass = isJar ? loadJar(new File(args[1])) : args[2];
+        if (!isJar) load(new File(args[1]), "");
         byte[] request = new byte[4096];
         reply(replies, 0, 0);
         for (int length; (length = requests.read(request)) > 0; ) {
             String[] words = new String(request, 4, length - 4, StandardCharsets.UTF_8).split("\0", -1);
             METER.start();
-            runCase(args[2], Arrays.copyOf(words, words.length - 1));
+            runCase(mainClass, Arrays.copyOf(words, words.length - 1));
             long micros = METER.micros();
             long peakBytes = METER.peakBytes(micros);
             reply(replies, micros, needsNewProcess ? UNKNOWN_PEAK_BYTES : peakBytes);
@@ -126,7 +133,7 @@ public final class BanryeWarm {
         }));
         System.setOut(printer(STDOUT));
         System.setErr(printer(STDERR));
-        ClassLoader loader = new ClassLoader(BanryeWarm.class.getClassLoader()) {
+        ClassLoader loader = new ClassLoader(library) {
             @Override protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
                 byte[] code = CLASSES.get(name);
                 if (code == null) return super.loadClass(name, resolve);
@@ -223,6 +230,20 @@ public final class BanryeWarm {
             String name = prefix + file.getName();
             if (file.isDirectory()) load(file, name + ".");
             else CLASSES.put(name.substring(0, name.length() - ".class".length()), redirect(Files.readAllBytes(file.toPath())));
+        }
+    }
+
+    /** Gives the main class. */
+    private static String loadJar(File file) throws IOException {
+        library = new URLClassLoader(new URL[] {file.toURI().toURL()}, library);
+        try (JarFile jar = new JarFile(file)) {
+            for (JarEntry entry : Collections.list(jar.entries())) {
+                String name = entry.getName();
+                if (!name.endsWith(".class") || LIBRARY_FOLDERS.stream().anyMatch(name::startsWith)) continue;
+                String className = name.substring(0, name.length() - ".class".length()).replace('/', '.');
+                CLASSES.put(className, redirect(jar.getInputStream(entry).readAllBytes()));
+            }
+            return Objects.requireNonNull(jar.getManifest().getMainAttributes().getValue("Main-Class"));
         }
     }
 

@@ -1,5 +1,6 @@
 //! The build cache: folders that are named by a digest, appear whole, and are checked before each use.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -10,11 +11,14 @@ use tempfile::TempDir;
 
 use crate::model::digest;
 use crate::model::error::{Result, cannot_write};
+use crate::model::limits::MB;
 use crate::{os, store};
 
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
 /// In each entry: what its files were when it was published.
 const SEAL: &str = "seal.json";
+/// Reading a precompiled header would take a good part of the time that it saves, so its size and time must do.
+const MOST_DIGESTED_BYTES: u64 = 32 * MB;
 
 pub(super) struct Cache(PathBuf);
 
@@ -81,6 +85,17 @@ impl Cache {
         }
     }
 
+    /// Of the entries that have a file of this name, removes all but `count`.
+    pub(super) fn keep_last_used(&self, file: &str, count: usize) {
+        let entries = fs::read_dir(&self.0).into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut entries: Vec<PathBuf> = entries.filter(|path| path.join(file).exists()).collect();
+        entries.sort_by_cached_key(|path| Reverse(path.metadata().and_then(|entry| entry.modified()).ok()));
+        for path in entries.iter().skip(count) {
+            // What cannot be removed now is tried again the next time.
+            let _ = fs::remove_dir_all(path);
+        }
+    }
+
     fn drop_unused(&self) {
         let is_old = |path: &Path| {
             path.metadata()
@@ -124,7 +139,13 @@ fn is_intact(folder: &Path) -> bool {
 
 fn state_of(path: &Path) -> Option<String> {
     let kind = if os::files::is_executable(path) { "executable" } else { "plain" };
-    Some(format!("{kind} {}", digest::of(&fs::read(path).ok()?)))
+    let file = path.metadata().ok()?;
+    let content = if file.len() > MOST_DIGESTED_BYTES {
+        os::files::stamp(&file)
+    } else {
+        digest::of(&fs::read(path).ok()?)
+    };
+    Some(format!("{kind} {content}"))
 }
 
 /// In order, and without following links to folders.

@@ -1,9 +1,14 @@
 //! Compiles one source, unless the cache has a build of it and nothing that this build read has changed.
 
+mod preamble;
+mod precompiled;
+
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+
+use precompiled::{Effort, Precompiled};
 
 use super::cache::Cache;
 use super::dependencies::Dependencies;
@@ -63,12 +68,17 @@ impl Built {
 /// One source with everything that decides what its build gives.
 struct Compilation<'a> {
     order: Order<'a>,
+    command: &'a [String],
+    /// Tried in turn.
+    dialects: &'a [String],
     /// The name of the clean copy in the build's folder.
     copy: String,
     /// What the compiler is given: the copy, or the original.
     compiled: PathBuf,
     /// Whether the source's folder is searched. If not, copies of a source share one build.
     searches_its_folder: bool,
+    /// Whether it precompiles the start of another source.
+    is_header: bool,
     values: Values,
 }
 
@@ -91,8 +101,20 @@ pub(super) fn compile(order: Order, hook: Vec<OsString>, observer: &mut dyn Obse
     values.set("folder", [if searches_its_folder { &source.folder } else { Path::new(".") }]);
     values.set("beside", [MIRROR]);
 
-    let compilation = Compilation { order, copy, compiled, searches_its_folder, values };
-    let (folder, dependencies) = compilation.find_or_build(observer)?;
+    let compilation = Compilation {
+        order,
+        command: &language.build,
+        dialects: &language.dialects,
+        copy,
+        compiled,
+        searches_its_folder,
+        is_header: false,
+        values,
+    };
+    let (folder, dependencies) = match compilation.find()? {
+        Some(found) => found,
+        None => compilation.build(observer)?,
+    };
     if main_class.is_none() && is_java(language) {
         return Err(BuildError::NoMainMethod(source.name.clone()).into());
     }
@@ -107,12 +129,16 @@ pub(super) fn compile(order: Order, hook: Vec<OsString>, observer: &mut dyn Obse
     })
 }
 
-fn flags(Order { language, sanitizers, preprocessor, .. }: Order) -> Result<Vec<OsString>> {
+fn flags(Order { source, language, sanitizers, preprocessor, .. }: Order) -> Result<Vec<OsString>> {
     let mut flags: Vec<OsString> = language.flags.iter().map(OsString::from).collect();
     if let Some(sanitizers) = sanitizers {
         flags.retain(|flag| flag != "-static");
         flags.extend(language.sanitize.iter().map(OsString::from));
         flags.extend(sanitizers.optional_flags(language)?);
+    }
+    let includes_testlib = headers::names_in(&source.text).any(|name| name == preamble::TESTLIB);
+    if includes_testlib && source.companions.is_empty() {
+        flags.extend(language.testlib_flags.iter().map(OsString::from));
     }
     flags.extend(preprocessor.flags()?);
     Ok(flags)
@@ -120,30 +146,25 @@ fn flags(Order { language, sanitizers, preprocessor, .. }: Order) -> Result<Vec<
 
 impl Compilation<'_> {
     /// The build's folder in the cache, and what it was made from.
-    fn find_or_build(&self, observer: &mut dyn Observer) -> Result<(PathBuf, Dependencies)> {
-        let source = self.order.source;
+    fn find(&self) -> Result<Option<(PathBuf, Dependencies)>> {
         let cache = Cache::open()?;
         let key = self.key()?;
-        // The list is part of the name, so a damaged list leads to no build.
-        let entry = |list: &[u8], dependencies: &Dependencies| {
-            let state = [dependencies.hash(&source.text), dependencies.surroundings()].concat();
-            digest::of_parts([key.as_bytes(), list, state.as_bytes()])
-        };
-        // What a build reads is known only afterwards, so that list is kept beside the builds.
-        let list_name = format!("{key}.read");
-        if let Some(list) = cache.read(&list_name)
-            && let Ok(dependencies) = serde_json::from_slice(&list)
-            && let Some(folder) = cache.get(&entry(&list, &dependencies))
-        {
-            return Ok((folder, dependencies));
-        }
-        observer.note(Note::Building { source: &source.name });
+        let Some(list) = cache.read(&list_name(&key)) else { return Ok(None) };
+        let Ok(dependencies) = serde_json::from_slice(&list) else { return Ok(None) };
+        Ok(cache.get(&self.entry_name(&key, &list, &dependencies)).map(|folder| (folder, dependencies)))
+    }
+
+    /// Gives what `find` will from now on.
+    fn build(&self, observer: &mut dyn Observer) -> Result<(PathBuf, Dependencies)> {
+        let cache = Cache::open()?;
+        let key = self.key()?;
+        observer.note(Note::Building { source: &self.order.source.name });
         let draft = cache.draft()?;
         let start = SystemTime::now();
         let dependencies = self.build_in(draft.path())?;
         let list = serde_json::to_vec(&dependencies).map_err(|error| cannot_write(draft.path(), error))?;
-        cache.write(&list_name, &list)?;
-        let mut name = entry(&list, &dependencies);
+        cache.write(&list_name(&key), &list)?;
+        let mut name = self.entry_name(&key, &list, &dependencies);
         if dependencies.changed_since(start) {
             // It serves this run, and no other finds it.
             name = digest::of_parts([name, format!("{start:?}")]);
@@ -151,10 +172,16 @@ impl Compilation<'_> {
         Ok((cache.publish(draft, &name)?, dependencies))
     }
 
+    /// The list is part of the name, so a damaged list leads to no build.
+    fn entry_name(&self, key: &str, list: &[u8], dependencies: &Dependencies) -> String {
+        let state = [dependencies.hash(&self.order.source.text), dependencies.surroundings()].concat();
+        digest::of_parts([key.as_bytes(), list, state.as_bytes()])
+    }
+
     /// A digest of the command, the compiler, its variables, the source and its modules.
     fn key(&self) -> Result<String> {
         let Order { source, language, modules, .. } = self.order;
-        let mut words = self.values.expand(&language.build)?;
+        let mut words = self.values.expand(self.command)?;
         words.extend_from_slice(self.values.get("tools"));
         for (name, value) in
             language.variables.of_a_build().into_iter().chain(language.own_variables(&self.values)?)
@@ -177,20 +204,28 @@ impl Compilation<'_> {
         if has_mirror {
             headers::make_mirror(&source.folder, &mirror)?;
         }
-        let report = self.try_dialects(folder)?;
+        let (report, header) = self.try_dialects(folder)?;
         if has_mirror {
             fs::remove_dir_all(&mirror).map_err(|error| cannot_write(&mirror, error))?;
         }
-        self.dependencies(folder, report)
+        self.dependencies(folder, report, header)
     }
 
-    fn dependencies(&self, folder: &Path, report: Report) -> Result<Dependencies> {
+    fn dependencies(
+        &self,
+        folder: &Path,
+        report: Report,
+        header: Option<Precompiled>,
+    ) -> Result<Dependencies> {
         let Order { source, language, .. } = self.order;
         let rule = String::from_utf8_lossy(&fs::read(folder.join(RULE)).unwrap_or_default()).into_owned();
         if !language.has_preprocessor() {
             return Ok(Dependencies::of_rule(&rule, &source.folder, &[]));
         }
         let mut dependencies = Dependencies::of_rule(&rule, &source.folder, &self.system_folders(folder)?);
+        if let Some(header) = header {
+            header.complete(&mut dependencies);
+        }
         let request =
             tool::request(self.values.expand(&language.search_path)?, language, &self.values, folder)?;
         let mut searched = headers::listed_folders(&tool::run(request)?.messages);
@@ -217,13 +252,24 @@ impl Compilation<'_> {
     }
 
     /// If no dialect builds, the error has the messages of the one with the fewest.
-    fn try_dialects(&self, folder: &Path) -> Result<Report> {
+    fn try_dialects(&self, folder: &Path) -> Result<(Report, Option<Precompiled>)> {
         let Order { source, language, .. } = self.order;
         let mut refusals: Vec<String> = Vec::new();
-        for index in 0..language.dialects.len().max(1) {
-            let report = self.try_dialect(language.dialects.get(index), folder)?;
+        for index in 0..self.dialects.len().max(1) {
+            let dialect = self.dialects.get(index);
+            // A typing error goes through every dialect, so a later one gets a header only once it has built.
+            let mut header =
+                self.header(dialect, if index == 0 { Effort::MakeIfItPays } else { Effort::OnlyFind });
+            let mut report = self.try_dialect(dialect, header.as_ref(), folder)?;
+            if report.has_failed && header.is_some() && Precompiled::is_named_in(&report.messages) {
+                header = None;
+                report = self.try_dialect(dialect, None, folder)?;
+            }
             if !report.has_failed {
-                return Ok(report);
+                if index > 0 {
+                    self.header(dialect, Effort::MakeIfItPays);
+                }
+                return Ok((report, header));
             }
             refusals.push(report.messages);
         }
@@ -240,16 +286,26 @@ impl Compilation<'_> {
         Err(BuildError::DoesNotCompile { name, messages, advice }.into())
     }
 
+    fn header(&self, dialect: Option<&String>, effort: Effort) -> Option<Precompiled> {
+        if self.is_header { None } else { Precompiled::of(self, dialect, effort) }
+    }
+
     /// Gives up static linking, the warm runner and optional flags where they may be what fails.
-    fn try_dialect(&self, dialect: Option<&String>, folder: &Path) -> Result<Report> {
+    fn try_dialect(
+        &self,
+        dialect: Option<&String>,
+        header: Option<&Precompiled>,
+        folder: &Path,
+    ) -> Result<Report> {
         let language = self.order.language;
         let mut values = self.values.clone();
         values.set("dialect", dialect);
         let optional = self.order.sanitizers.map(|sanitizers| sanitizers.optional_flags(language));
         let optional = optional.transpose()?.unwrap_or_default();
         loop {
-            let report =
-                tool::run(tool::request(values.expand(&language.build)?, language, &values, folder)?)?;
+            let mut words = values.expand(self.command)?;
+            words.extend(header.into_iter().flat_map(Precompiled::flags));
+            let report = tool::run(tool::request(words, language, &values, folder)?)?;
             let hook = values.get("warm");
             if !report.has_failed {
                 if !hook.is_empty() {
@@ -280,6 +336,11 @@ impl Compilation<'_> {
             }
         }
     }
+}
+
+/// What a build reads is known only afterwards, so that list is kept beside the builds.
+fn list_name(key: &str) -> String {
+    format!("{key}.read")
 }
 
 pub(super) fn is_java(language: &Language) -> bool {

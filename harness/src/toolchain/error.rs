@@ -59,8 +59,8 @@ pub(super) enum BuildError {
     #[error("--cmd: there is no file {0}")]
     CommandHasNoFile(String),
 
-    #[error("its warm runner needs a C compiler")]
-    RunnerNeedsCompiler,
+    #[error("its warm runner needs {0}")]
+    RunnerNeedsCompiler(&'static str),
     #[error("its warm runner does not build: {0}")]
     RunnerDoesNotBuild(String),
     #[error("it does not link with the runner")]

@@ -25,6 +25,8 @@ pub(super) enum WarmKind {
     Native,
     Python,
     Java,
+    /// The runner for Java, on a jar that holds the program and its library.
+    Kotlin,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -46,7 +48,11 @@ pub(crate) struct Language {
     pub(super) sanitize: Vec<String>,
     /// Each follows `sanitize`, unless the compiler refuses it by name.
     pub(super) sanitize_more: Vec<String>,
+    /// Added for a program of one source that includes `testlib.h`.
+    pub(super) testlib_flags: Vec<String>,
     pub(super) build: Vec<String>,
+    /// Precompiles a header, which `build` then takes with `-include`.
+    pub(super) precompile: Vec<String>,
     /// A command that lists where headers are sought. A language with one takes `-I` and `-D`.
     pub(super) search_path: Vec<String>,
     pub(super) run_flags: Vec<String>,

@@ -34,7 +34,7 @@ pub(super) fn prepare(kind: WarmKind, language: &Language, tools: &Values) -> Re
     match kind {
         WarmKind::Native => {
             let compiler = ["cc", "gcc", "clang", "g++"].into_iter().find_map(find_executable);
-            let compiler = compiler.ok_or(BuildError::RunnerNeedsCompiler)?;
+            let compiler = compiler.ok_or(BuildError::RunnerNeedsCompiler("a C compiler"))?;
             let arguments = ["-x", "c", "-O1", "-fPIC", "-c", "native.c", "-o", "warm.o"];
             let folder = build(
                 "native.c",
@@ -48,14 +48,14 @@ pub(super) fn prepare(kind: WarmKind, language: &Language, tools: &Values) -> Re
             let folder = build("runner.py", include_str!("../../assets/warm/runner.py"), &[], &[])?;
             Ok(vec![folder.join("runner.py").into()])
         }
-        WarmKind::Java => {
+        WarmKind::Java | WarmKind::Kotlin => {
+            let javac = || find_executable("javac").map(|path| vec![path.into()]);
+            let compiler =
+                if kind == WarmKind::Java { Some(tools.get("compiler").to_vec()) } else { javac() };
+            let compiler = compiler.ok_or(BuildError::RunnerNeedsCompiler("javac"))?;
             let text = include_str!("../../assets/warm/BanryeWarm.java");
-            let folder = build(
-                "BanryeWarm.java",
-                text,
-                tools.get("compiler"),
-                &["-XDstringConcat=inline", "BanryeWarm.java"],
-            )?;
+            let folder =
+                build("BanryeWarm.java", text, &compiler, &["-XDstringConcat=inline", "BanryeWarm.java"])?;
             // Each case's classes are new, so the optimising compiler would only throw its work away.
             Ok(vec!["-XX:TieredStopAtLevel=1".into(), "-cp".into(), folder.into(), "BanryeWarm".into()])
         }

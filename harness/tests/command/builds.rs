@@ -113,6 +113,46 @@ fn a_damaged_cache_is_built_again() {
     fuzz().never_says("building");
 }
 
+/// `testlib.h` stands for the heavy headers, since one of our own writing is quick to precompile.
+#[test]
+fn a_header_that_is_often_built_is_precompiled_and_changes_no_result() {
+    if !have(&["gcc", "g++"]) {
+        return;
+    }
+    let sandbox = problem().with_own_cache();
+    let header =
+        |step: u32| format!("#ifndef GUARD\n#define GUARD\nint step() {{ return {step}; }}\n#endif\n");
+    let source = |value: &str| format!("#include \"testlib.h\"\n{}", printing("", value));
+    let precompiled = || sandbox.shell("find \"$BANRYE_CACHE\" -name '*.gch'").stdout.lines().count();
+    sandbox.write("testlib.h", header(0));
+    for (factor, headers) in [(1, 0), (2, 0), (3, 1), (4, 1)] {
+        sandbox.write("a.cpp", source(&format!("{factor} * step()")));
+        replay(&sandbox, &[], "a.cpp").exits(0);
+        assert_eq!(precompiled(), headers, "build {factor}");
+    }
+    // The last build used it, and still depends on the header.
+    sandbox.write("testlib.h", header(1));
+    assert_eq!(replay(&sandbox, &[], "a.cpp --json").exits(1).finding()["actual"], "4");
+
+    sandbox.write("testlib.h", header(0)).write("a.cpp", source("step(1)"));
+    replay(&sandbox, &[], "a.cpp").exits(2).says("a.cpp:4").never_says("preamble");
+    sandbox.shell("find \"$BANRYE_CACHE\" -name '*.gch' -exec truncate -s 1000 {} +").exits(0);
+    sandbox.write("a.cpp", source("5 * step()"));
+    replay(&sandbox, &[], "a.cpp").exits(0);
+}
+
+#[test]
+fn programs_are_compiled_once_each_even_if_one_is_refused() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let sandbox = problem().with_own_cache();
+    let ran = replay(sandbox.write("a.c", "int main( {"), &[], "a.c").exits(2).says("a.c does not compile");
+    for name in ["a.c", "ref.c"] {
+        assert_eq!(ran.stderr.matches(&format!("building {name}")).count(), 1, "{}", ran.stderr);
+    }
+}
+
 #[test]
 fn a_library_beside_the_source_is_found_and_shadows_only_quoted_names() {
     if !have(&["gcc", "g++"]) {

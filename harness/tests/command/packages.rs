@@ -152,7 +152,7 @@ fn a_testcase_ac_problem_finds_a_fault_and_gains_only_a_corpus() {
         "title: Sum\ntimeLimitMs: 1500\nmemoryLimitMb: 128\ncodes:\n  correct_z.txt: cpp14\n",
     );
     let files =
-        [("validator.cpp", VALIDATOR), ("correct_z.txt", SUM_IN_CPP), ("correct_k.kt", "fun main() {}")];
+        [("validator.cpp", VALIDATOR), ("correct_z.txt", SUM_IN_CPP), ("correct_k.swift", "print(0)")];
     write_all(&sandbox, BOJ, &files);
     sandbox.write("repo/third_party/testlib/testlib.h", TESTLIB);
     let before = sandbox.tree("repo");
@@ -160,7 +160,7 @@ fn a_testcase_ac_problem_finds_a_fault_and_gains_only_a_corpus() {
     let listing = sandbox.run(&format!("list {BOJ}")).exits(0).says("boj-77; 1.5 s, 128 MB");
     listing
         .says("generator_any_pair")
-        .says("correct_k.kt is left out")
+        .says("correct_k.swift is left out")
         .never_says("correct_z.txt is left out");
     sandbox.run(&format!("fuzz {BOJ} right.py --family generator_any_pair --cases 5")).exits(0);
     let finding = sandbox.run(&format!("fuzz {BOJ} wrong.py --json --shrink-runs 5")).exits(1).finding();

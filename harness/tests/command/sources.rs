@@ -70,6 +70,18 @@ fn go_and_pypy_run() {
         .says("runtime-error (IndexError)");
 }
 
+#[cfg(feature = "full-tests")]
+#[test]
+fn kotlin_runs_warm_with_fresh_globals() {
+    let kotlin = "package boj\nvar runs = 0\nfun main() {\n    readln()\n    val lake = generateSequence(::readLine).joinToString()\n    \
+                  println(runs++ + if ('X' in lake) 1 else 0)\n    kotlin.system.exitProcess(0)\n}\n";
+    assert_language("kotlinc", "my lake.kt", kotlin, "");
+    let sandbox = Sandbox::new();
+    sandbox.write("a.kt", "fun main() {\n    IntArray(0)[1]\n}\n");
+    sandbox.run("replay swans 1 a.kt").exits(1).says("ArrayIndexOutOfBoundsException").says("a.kt:2");
+    sandbox.write("a.kt", "fun start() {}\n").run("replay swans 1 a.kt").exits(2).says("exactly one `main`");
+}
+
 #[test]
 fn java_takes_any_file_class_and_package() {
     if !have(&["javac"]) {

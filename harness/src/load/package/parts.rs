@@ -176,7 +176,7 @@ pub(super) fn slowness(name: &str) -> impl Ord + use<> {
     let is_slow_by_design = ["naive", "brute", "slow"].iter().any(|word| name.contains(word));
     let by_language = match name.rsplit('.').next() {
         Some("cpp" | "cc" | "c" | "rs") => 0,
-        Some("go" | "java") => 1,
+        Some("go" | "java" | "kt") => 1,
         _ => 2,
     };
     (is_slow_by_design, by_language)

@@ -137,6 +137,7 @@ impl Metadata {
             "python" => Some("python"),
             "pypy" => Some("pypy"),
             "java" => Some("java"),
+            "kotlin" => Some("kotlin"),
             "nodejs" => Some("javascript"),
             "golang" => Some("go"),
             "rust" => Some("rust"),

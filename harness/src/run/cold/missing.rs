@@ -45,6 +45,7 @@ const SIGNS: &[Sign] = &[
     refused("java.lang.UnsupportedClassVersionError: ", VERSION_MEND),
     refused("Caused by: java.lang.ClassNotFoundException: ", CLASS_MEND),
     refused("Caused by: java.lang.NoClassDefFoundError: ", CLASS_MEND),
+    refused("no main manifest attribute, in ", "give the program exactly one `main`"),
     refused("Error: Unable to access jarfile", "check its path"),
     refused("   public static void main(String[] args)", MAIN_MEND),
     refused(": No module named ", PYTHON_MEND),

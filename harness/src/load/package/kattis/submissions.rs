@@ -17,7 +17,7 @@ use self::Outcome::{AC, RTE, TLE, WA};
 
 /// From the fastest language to the slowest, by extension. Any other is probably not installed.
 const SPEED_ORDER: [&[&str]; 5] =
-    [&["cpp", "cc", "cxx", "c++", "C", "c"], &["rs", "go"], &["java"], &["js"], &["py", "py3", "py2"]];
+    [&["cpp", "cc", "cxx", "c++", "C", "c"], &["rs", "go"], &["java", "kt"], &["js"], &["py", "py3", "py2"]];
 /// In the name of an accepted solution that is not the best one.
 const SIGNS_OF_SLOWNESS: [&str; 3] = ["slow", "brute", "naive"];
 /// Each pair of braces multiplies the ways in which a pattern can match.
