@@ -40,7 +40,7 @@ cluster *args: build
 test *args:
     cargo test --locked "$@"
 
-# Also the tests that need Chromium, gdb, sshd, GNU parallel, Go and PyPy, and an installation
+# Also the tests that need Chromium, gdb, sshd, GNU parallel, Go, Kotlin and PyPy, and an installation
 test-all:
     CI=1 cargo test --locked --features full-tests --no-fail-fast
     scripts/check-install
