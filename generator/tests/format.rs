@@ -3,7 +3,9 @@
 mod format_support;
 
 use banrye_generator::{Clues, Inputs, Kind, SeedError, describe, garden, swans};
-use format_support::{Dice, SAMPLES, cases, described, example, project_file, rows, seed, shown};
+use format_support::{
+    Dice, SAMPLES, all_samples, cases, described, example, project_file, rows, seed, shown,
+};
 
 fn assert_valid(inputs: &dyn Inputs, input: &[u8], source: &str) {
     if let Err(error) = inputs.check(input) {
@@ -13,7 +15,7 @@ fn assert_valid(inputs: &dyn Inputs, input: &[u8], source: &str) {
 
 #[test]
 fn whatever_is_generated_is_accepted() {
-    for source in SAMPLES {
+    for source in all_samples() {
         let inputs = described(source);
         for (size, count) in [(1, 8), (2, 20), (3, 20), (5, 20), (9, 12), (13, 4)] {
             for input in cases(&*inputs, size, count) {
@@ -35,7 +37,7 @@ fn the_greatest_size_can_be_generated() {
 
 #[test]
 fn whatever_is_proposed_is_accepted() {
-    for source in SAMPLES {
+    for source in all_samples() {
         let (inputs, mut proposals) = (described(source), 0);
         let mut efforts = None;
         for input in [1, 4, 9].into_iter().flat_map(|size| cases(&*inputs, size, 1).skip(1).step_by(2)) {
@@ -60,10 +62,11 @@ fn mutated_descriptions_never_panic() {
     let pieces = [
         "", "", "0", "1", "9", "-", "n", "m", " ", "\n", "\n  ", "..", ",", ":", "(", ")", "[n]", "\"", "^", "/0", "*n", "-n",
         "2^63", "1e30", "é", "≤", " sorted", " distinct", " size", " with n of 1", "repeat n\n ", "require ", "tree(n)\n",
+        "/", " | ", ".5", "[1]", " until 0", "1..",
     ];
     let (mut dice, mut parsed) = (Dice(1), 0);
-    for round in 0..12_000 {
-        let source = dice.mutate(SAMPLES[round % SAMPLES.len()].as_bytes(), &pieces);
+    for (round, sample) in all_samples().cycle().take(12_000).enumerate() {
+        let source = dice.mutate(sample.as_bytes(), &pieces);
         let source = String::from_utf8_lossy(&source);
         let inputs = match describe(&source) {
             Ok(inputs) => inputs,
@@ -102,7 +105,7 @@ fn mutated_inputs_are_refused_or_read_into_the_exact_form() {
     let pieces =
         ["", "0", "1", "2", "-", " ", "\n", "\r\n", "a", "#", "é", "\0", "99999", "9223372036854775807"];
     let mut dice = Dice(2);
-    for source in SAMPLES {
+    for source in all_samples() {
         let inputs = described(source);
         for input in cases(&*inputs, 4, 20) {
             let mutated = dice.mutate(&input, &pieces);

@@ -5,7 +5,7 @@ mod format_support;
 use std::collections::BTreeMap;
 
 use banrye_generator::Clues;
-use format_support::{SAMPLES, described, seed};
+use format_support::{FORMS, SAMPLES, described, seed};
 
 const TABLE: &str = include_str!("golden_described.tsv");
 
@@ -20,7 +20,7 @@ const FOR_AIMS: [&str; 2] = [
     "n: 2..1e5, m: 1..2e5, s t: 1..n distinct\ngraph(n, m) simple connected, w: 1..1e9",
 ];
 
-/// For each family, FNV-1a over its cases for every sample description that is offered it.
+/// For each family, FNV-1a over its cases for every sample description that is offered it. Then one for each of the forms.
 fn digests() -> BTreeMap<String, u64> {
     let mut digests = BTreeMap::new();
     let clues =
@@ -44,6 +44,17 @@ fn digests() -> BTreeMap<String, u64> {
         for family in inputs.families().into_iter().filter(|family| family.is_aimed) {
             let hash = digests.entry(family.name.clone()).or_insert(FNV_START);
             for (size, n) in [(9, 2), (9, 6), (2100, 0), (2100, 4)] {
+                add(hash, &inputs.generate(&seed(&family.name, size, n)).unwrap());
+            }
+        }
+    }
+    for (index, source) in FORMS.iter().enumerate() {
+        let inputs = described(source);
+        // `tiny` is slow to list, and is pinned above.
+        let drawn = inputs.families().into_iter().filter(|family| family.name != "tiny");
+        let hash = digests.entry(format!("~form {index:02}")).or_insert(FNV_START);
+        for family in drawn {
+            for (size, n) in [(3, 2), (9, 0), (9, 1), (40, 3)] {
                 add(hash, &inputs.generate(&seed(&family.name, size, n)).unwrap());
             }
         }

@@ -49,6 +49,12 @@ fn the_simpler_inputs_are_those_that_brute_force_finds() {
         ("t: 1..9\nrepeat t\n  n: 0..9, a[n]: 1..2\nrequire sum(n) <= 2", "0 1 2 3 4", 5),
         ("q: 1..9\nrepeat q\n  either \"x\", l r: 1..2 sorted\n  or \"y\"", "1 2 3 4 5 x y", 6),
         ("s[1..2]: \"ba\"\nrepeat count(s, \"b\"): c: \"ab\"\nk: 0..2 size", "a b aa ab ba bb 0 1 2", 4),
+        ("k: 1..n, n: 1..2, x: -0.1..0.1, w: \"up\" | \"down\"", "1 2 0.0 0.1 -0.1 up down", 4),
+        ("n: 0..9\nrepeat n distinct: w: /[ab]c?/", "0 1 2 3 4 a b ac bc", 4),
+        ("repeat 0..9 until 0: x: -1..2", "-1 0 1 2", 4),
+        ("n: 2..9\np[n]: permutation\nrequire all i in 1..n: p[i] != i", "1 2 3 4", 5),
+        ("n m: 1..4\nrepeat n: y: 1..m\nrequire sum(y) = m", "1 2 3 4", 5),
+        ("n: 2..3, m: 0..9\ngraph(n, m) directed\nrequire 1 reaches n", "0 1 2 3", 6),
     ];
     for (source, words, most) in descriptions {
         let inputs = described(source);

@@ -8,6 +8,44 @@ pub(super) enum Expr {
     Number(i128),
     Value(FieldId),
     Binary(Op, Box<Expr>, Box<Expr>),
+    /// Only a rule has these two.
+    Element(Box<Element>),
+    /// -1, 0 or 1, as the first list comes before the second, equals it, or comes after it.
+    Order(FieldId, FieldId),
+}
+
+/// One value of a list, or that of a number in one round of its repeat. Indices count from 1.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Element {
+    pub(super) field: FieldId,
+    pub(super) row: Option<Expr>,
+    pub(super) col: Expr,
+}
+
+impl Element {
+    pub(super) fn indices(&self) -> impl Iterator<Item = &Expr> {
+        self.row.iter().chain([&self.col])
+    }
+}
+
+/// The values that an expression can read.
+pub(super) trait Known {
+    fn value(&self, field: FieldId) -> i128;
+
+    fn element(&self, _element: &Element) -> Option<i128> {
+        None
+    }
+
+    fn order(&self, _a: FieldId, _b: FieldId) -> Option<i128> {
+        None
+    }
+}
+
+/// The latest value of each field.
+impl Known for Vec<i128> {
+    fn value(&self, field: FieldId) -> i128 {
+        self[field]
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -110,11 +148,13 @@ impl Expr {
         if offset == 0 { self } else { self.with(Op::Add, Self::Number(offset)) }
     }
 
-    /// `None` on an overflow or a division by zero.
-    pub(super) fn eval(&self, values: &[i128]) -> Option<i128> {
+    /// `None` on an overflow, a division by zero or an index out of range.
+    pub(super) fn eval(&self, values: &impl Known) -> Option<i128> {
         match self {
             Self::Number(number) => Some(*number),
-            Self::Value(field) => Some(values[*field]),
+            Self::Value(field) => Some(values.value(*field)),
+            Self::Element(element) => values.element(element),
+            Self::Order(a, b) => values.order(*a, *b),
             Self::Binary(op, a, b) => match (op, a.eval(values)?) {
                 (Op::And, 0) => Some(0),
                 (Op::Or, a) if a != 0 => Some(1),
@@ -132,17 +172,34 @@ impl Expr {
             Self::Number(_) => Vec::new(),
             Self::Value(field) => vec![*field],
             Self::Binary(_, a, b) => [a.fields(), b.fields()].concat(),
+            Self::Element(element) => {
+                element.indices().flat_map(Self::fields).chain([element.field]).collect()
+            }
+            Self::Order(a, b) => vec![*a, *b],
+        }
+    }
+
+    /// The parts between the `and`s of a condition.
+    pub(super) fn conjuncts(&self) -> Vec<&Self> {
+        if let Self::Binary(Op::And, a, b) = self {
+            [a.conjuncts(), b.conjuncts()].concat()
+        } else {
+            vec![self]
         }
     }
 
     pub(super) fn nodes(&self) -> usize {
-        if let Self::Binary(_, a, b) = self { 1 + a.nodes() + b.nodes() } else { 1 }
+        match self {
+            Self::Binary(_, a, b) => 1 + a.nodes() + b.nodes(),
+            Self::Element(element) => 1 + element.indices().map(Self::nodes).sum::<usize>(),
+            _ => 1,
+        }
     }
 
     /// The expression as a rising line in one value, if it is one.
     pub(super) fn linear(&self) -> Option<Linear> {
         let (op, inner, number) = match self {
-            Self::Number(_) => return None,
+            Self::Number(_) | Self::Element(_) | Self::Order(..) => return None,
             Self::Value(field) => return Some(Linear { field: *field, factor: 1, offset: 0 }),
             Self::Binary(op, a, b) => match (a.constant(), b.constant()) {
                 (_, Some(number)) => (op, a, number),
@@ -166,6 +223,7 @@ impl Expr {
             Self::Number(number) => Bounds::exactly(*number),
             Self::Value(field) => values[*field],
             Self::Binary(op, a, b) => op.bounds(a.bounds(values), b.bounds(values)),
+            Self::Element(_) | Self::Order(..) => Bounds::ANY,
         }
     }
 
@@ -175,6 +233,7 @@ impl Expr {
         let (op, a, b) = match self {
             Self::Number(number) => return [narrow(*number); 2],
             Self::Value(field) => return extents[*field],
+            Self::Element(_) | Self::Order(..) => return [i64::MIN, i64::MAX],
             Self::Binary(Op::Rem, _, b) => return [0, b.extent(extents)[1]],
             Self::Binary(op, a, b) => (op, a.extent(extents), b.extent(extents)),
         };

@@ -64,7 +64,11 @@ impl Frame<'_> {
         };
         if let Some(index) = (0..cells.len()).find(|&index| !self.range_at(index).contains(cells[index])) {
             let Range { low, high } = self.range_at(index);
+            let [low, high] = [low, high].map(|bound| domain.show(bound));
             return Some(about(index, format!("it must be from {low} to {high}")));
+        }
+        if let Some(spelling) = self.rules.spelling.as_ref().filter(|spelling| !spelling.accepts(cells)) {
+            return Some((0, format!("{name} must {}", spelling.demand())));
         }
         let disorder = match self.rules.order {
             Order::Any => None,
@@ -105,6 +109,9 @@ impl Frame<'_> {
             Order::Any => {}
             Order::Rising => cells.sort_unstable(),
             Order::Falling => cells.sort_unstable_by(|a, b| b.cmp(a)),
+        }
+        if let Some(spelling) = &self.rules.spelling {
+            spelling.enforce(cells);
         }
     }
 

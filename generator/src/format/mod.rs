@@ -1,6 +1,7 @@
 //! Turns an `input.fmt` description into a generator, a validator and a shrinker.
 //!
 //! `parse` builds the `model`, and `walk` follows it. The values come from `read`, `draw` or `shrink`.
+//! On its way the walk builds the `rules` that luck would not meet.
 
 mod between;
 mod draw;
@@ -16,7 +17,9 @@ mod parsed;
 mod print;
 mod read;
 mod recent;
+mod rules;
 mod shrink;
+mod spelling;
 mod vary;
 mod walk;
 
@@ -25,11 +28,14 @@ use std::sync::Arc;
 use self::draw::{Aims, Shape};
 use self::listing::{TINY, Tiny};
 use self::model::Format;
+use self::parse::ArraySums;
 use self::recent::Recent;
 use crate::rng::Rng;
 use crate::{CaseSeed, Clues, Family, InputError, Inputs, Load, Measure, Pass, SeedError, Sizing};
 
 const MAX_SIZE: i64 = 1_000_000_000;
+/// Ends the name of a family's twin, which builds the sum of an array at once.
+const BUILT: &str = "_built";
 
 /// The inputs that the text of an `input.fmt` describes. An error's place is in that text.
 ///
@@ -40,16 +46,22 @@ const MAX_SIZE: i64 = 1_000_000_000;
 /// # Ok::<(), banrye_generator::InputError>(())
 /// ```
 pub fn describe(source: &str) -> Result<Box<dyn Inputs>, InputError> {
-    let format = parse::parse(source)?;
-    let (shapes, max_size) = (draw::shapes(&format), format.greatest_size().min(MAX_SIZE) as u32);
-    let aims = Aims::new(&format, Clues::default());
+    let format = parse::parse(source, ArraySums::Built)?;
+    let unbuilt =
+        if format.has_only_array_sums() { Some(parse::parse(source, ArraySums::Checked)?) } else { None };
+    let released = unbuilt.as_ref().unwrap_or(&format);
+    let shapes = draw::shapes(released);
+    let max_size = released.greatest_size().min(MAX_SIZE) as u32;
+    let aims = Aims::new(released, Clues::default());
     let format = Arc::new(format);
     let (recent, tiny) = (Arc::new(Recent::new(&format)), Tiny::new(&format));
-    Ok(Box::new(Described { format, shapes, aims, max_size, recent, tiny }))
+    Ok(Box::new(Described { format, unbuilt, shapes, aims, max_size, recent, tiny }))
 }
 
 struct Described {
     format: Arc<Format>,
+    /// Released seeds meet the sum of an array by luck. They keep their bytes, since this is tried first.
+    unbuilt: Option<Format>,
     shapes: Vec<&'static Shape>,
     aims: Aims,
     max_size: u32,
@@ -57,14 +69,36 @@ struct Described {
     tiny: Tiny,
 }
 
+impl Described {
+    fn draw(&self, format: &Format, seed: &CaseSeed) -> Result<Vec<u8>, SeedError> {
+        let shape = self.shapes.iter().find(|shape| shape.name == seed.family);
+        let parsed = match shape {
+            Some(shape) => {
+                draw::generate(format, shape, seed.size, Load::of(seed.n), &mut Rng::for_seed(seed))
+            }
+            None => self
+                .aims
+                .generate(format, seed)
+                .ok_or_else(|| SeedError::UnknownFamily(seed.family.clone()))?,
+        };
+        parsed
+            .map(|parsed| parsed.text)
+            .map_err(|fault| SeedError::Unmet { line: fault.at.line, cause: fault.cause })
+    }
+}
+
 impl Inputs for Described {
     fn families(&self) -> Vec<Family> {
         let shaped = self.shapes.iter().map(|shape| shape.family());
-        self.tiny.family().into_iter().chain(shaped).chain(self.aims.families()).collect()
+        let drawn: Vec<Family> = shaped.chain(self.aims.families()).collect();
+        let twin = |family: &Family| Family { name: format!("{}{BUILT}", family.name), ..family.clone() };
+        let twins: Vec<Family> =
+            if self.unbuilt.is_some() { drawn.iter().map(twin).collect() } else { Vec::new() };
+        self.tiny.family().into_iter().chain(drawn).chain(twins).collect()
     }
 
     fn set_clues(&mut self, clues: &Clues) {
-        self.aims = Aims::new(&self.format, clues.clone());
+        self.aims = Aims::new(self.unbuilt.as_ref().unwrap_or(&self.format), clues.clone());
     }
 
     fn keys(&self, size: u32) -> Option<crate::Keys> {
@@ -84,19 +118,11 @@ impl Inputs for Described {
         {
             return Ok(input.to_vec());
         }
-        let shape = self.shapes.iter().find(|shape| shape.name == seed.family);
-        let parsed = match shape {
-            Some(shape) => {
-                draw::generate(&self.format, shape, seed.size, Load::of(seed.n), &mut Rng::for_seed(seed))
-            }
-            None => self
-                .aims
-                .generate(&self.format, seed)
-                .ok_or_else(|| SeedError::UnknownFamily(seed.family.clone()))?,
-        };
-        parsed
-            .map(|parsed| parsed.text)
-            .map_err(|fault| SeedError::Unmet { line: fault.at.line, cause: fault.cause })
+        let Some(unbuilt) = &self.unbuilt else { return self.draw(&self.format, seed) };
+        match seed.family.strip_suffix(BUILT) {
+            Some(family) => self.draw(&self.format, &CaseSeed { family: family.to_owned(), ..seed.clone() }),
+            None => self.draw(unbuilt, seed).or_else(|_| self.draw(&self.format, seed)),
+        }
     }
 
     fn check(&self, input: &[u8]) -> Result<(), InputError> {

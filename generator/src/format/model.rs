@@ -1,6 +1,10 @@
 //! A parsed description: its fields, the lines that hold them, and the order of those lines.
 
+use std::sync::Arc;
+
 use super::expr::Expr;
+use super::rules::{Demand, Rule, Sum};
+use super::spelling::{Numeral, Spelling, Words, decimal};
 use crate::InputError;
 
 /// An index into [`Format::fields`], which are in the order of the description.
@@ -41,9 +45,13 @@ pub(super) enum Step {
 
 #[derive(Default)]
 pub(super) struct Line {
+    /// In the order in which they are taken: each after those that bound it.
     pub(super) fields: Vec<FieldId>,
+    /// Where that is not the order of the text, the place on the line of each of the first fields.
+    pub(super) places: Vec<usize>,
     /// The conditions that can be decided once this line is known.
     pub(super) conditions: Vec<Condition>,
+    pub(super) rules: Vec<Rule>,
     /// The repeats around the line, the outermost first.
     pub(super) within: Vec<RepeatId>,
     pub(super) is_branch: bool,
@@ -61,6 +69,8 @@ pub(super) struct Total {
     pub(super) limit: Expr,
     pub(super) line: LineId,
     pub(super) over: RepeatId,
+    /// Whether the rounds have to use up the limit. A rule sees to that, and this only guides a choice.
+    pub(super) is_exact: bool,
     pub(super) text: String,
     pub(super) at: Place,
 }
@@ -70,6 +80,32 @@ pub(super) struct Repeat {
     pub(super) body: Vec<Step>,
     /// With a graph, the body is one line, and its first two fields are an edge's ends.
     pub(super) graph: Option<Graph>,
+    /// Where the input does not tell the count.
+    pub(super) open_end: Option<OpenEnd>,
+    pub(super) keys: Vec<Key>,
+    /// The fields whose values in all rounds are used after the repeat.
+    pub(super) columns: Vec<FieldId>,
+    /// Those among them that later fields quote.
+    pub(super) names: Vec<FieldId>,
+    /// The rules that can be decided once the last round is known.
+    pub(super) rules: Vec<Rule>,
+    pub(super) at: Place,
+}
+
+pub(super) struct OpenEnd {
+    /// The hidden number of rounds.
+    pub(super) count: FieldId,
+    /// The line that follows the last round. Without one, the input ends there.
+    pub(super) sentinel: Option<String>,
+}
+
+/// No two rounds of a repeat agree in all of these fields.
+pub(super) struct Key {
+    pub(super) fields: Vec<FieldId>,
+    /// Whether it is the whole round, with the kinds of its lines.
+    pub(super) is_whole: bool,
+    /// What it means if two agree.
+    pub(super) breach: String,
     pub(super) at: Place,
 }
 
@@ -151,13 +187,15 @@ pub(super) enum Form {
     /// Always the field's name.
     Word,
     Number,
-    /// The length of the string that follows. It is not printed.
+    /// The length of the list that follows, or the count of a repeat. It is not printed.
     Length,
     /// One end of an edge.
     End,
     List(List),
     /// A figure about a list, for expressions. It is not printed.
     Figure(Figure),
+    /// The index of `all`. It is not printed.
+    Index,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -186,11 +224,47 @@ pub(super) struct Domain {
     pub(super) low: Expr,
     pub(super) high: Expr,
     pub(super) letters: Option<Vec<u8>>,
+    pub(super) notation: Notation,
+}
+
+/// How a value that is no character is written.
+#[derive(Clone)]
+pub(super) enum Notation {
+    Whole,
+    /// The value counts units of the last of so many places.
+    Decimal(u32),
+    /// The value is the number of a word, from 0.
+    Words(Arc<Words>),
+    /// The value is a round, from 1, and is written as this field was in that round.
+    Name(FieldId),
 }
 
 impl Domain {
     pub(super) fn numbers(low: Expr, high: Expr) -> Self {
-        Self { low, high, letters: None }
+        Self { low, high, letters: None, notation: Notation::Whole }
+    }
+
+    pub(super) fn characters(letters: Vec<u8>) -> Self {
+        let high = Expr::Number(letters.len() as i128 - 1);
+        Self { letters: Some(letters), ..Self::numbers(Expr::Number(0), high) }
+    }
+
+    /// Whether arithmetic on the values means anything.
+    pub(super) fn is_numeric(&self) -> bool {
+        self.letters.is_none() && matches!(self.notation, Notation::Whole | Notation::Decimal(_))
+    }
+
+    /// Whether the values are characters of a text that runs to the end of its line.
+    pub(super) fn has_spaces(&self) -> bool {
+        self.letters.as_ref().is_some_and(|letters| letters.contains(&b' '))
+    }
+
+    pub(super) fn words(&self) -> Option<&Words> {
+        if let Notation::Words(words) = &self.notation { Some(words) } else { None }
+    }
+
+    pub(super) fn places(&self) -> u32 {
+        if let Notation::Decimal(places) = self.notation { places } else { 0 }
     }
 
     pub(super) fn none() -> Self {
@@ -198,6 +272,12 @@ impl Domain {
     }
 
     pub(super) fn show(&self, value: i64) -> String {
+        if let Some(word) = self.words().and_then(|words| words.word(value)) {
+            return word;
+        }
+        if let Notation::Decimal(places) = self.notation {
+            return decimal(value, places);
+        }
         let letter = self.letters.as_ref().and_then(|letters| letters.get(value as usize));
         letter.map_or_else(|| value.to_string(), |&letter| format!("\"{}\"", char::from(letter)))
     }
@@ -223,6 +303,7 @@ pub(super) struct ListRules {
     /// One value to a line.
     pub(super) lines: bool,
     pub(super) quotas: Vec<Quota>,
+    pub(super) spelling: Option<Arc<Spelling>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -245,12 +326,35 @@ impl Field {
     pub(super) fn list(&self) -> Option<&List> {
         if let Form::List(list) = &self.form { Some(list) } else { None }
     }
+
+    /// Its bounds, if it is an integer beyond 64 bits.
+    pub(super) fn numeral(&self) -> Option<&Numeral> {
+        match self.list()?.rules.spelling.as_deref()? {
+            Spelling::Numeral(numeral) => Some(numeral),
+            Spelling::Template(_) => None,
+        }
+    }
 }
 
 impl Format {
     /// The fixed word that a branch starts with.
     pub(super) fn keyword(&self, line: LineId) -> &str {
         &self.fields[self.lines[line].fields[0]].name
+    }
+
+    /// Whether it has rules, and all of them are sums of an array.
+    pub(super) fn has_only_array_sums(&self) -> bool {
+        let of_lines = self.lines.iter().flat_map(|line| &line.rules);
+        let mut rules = of_lines.chain(self.repeats.iter().flat_map(|repeat| &repeat.rules)).peekable();
+        rules.peek().is_some()
+            && rules.all(|rule| matches!(rule.demand, Demand::Sum(Sum { over: None, .. })))
+            && self.repeats.iter().all(|repeat| repeat.keys.is_empty())
+    }
+
+    /// Whether no two rounds of the repeat agree in this one field.
+    pub(super) fn is_distinct_in(&self, id: FieldId, repeat: RepeatId) -> bool {
+        let is_printed = |other: &&FieldId| !matches!(self.fields[**other].form, Form::Length | Form::Word);
+        self.repeats[repeat].keys.iter().any(|key| key.fields.iter().filter(is_printed).eq([&id]))
     }
 
     /// The greatest value of any size, as far as the bounds tell.

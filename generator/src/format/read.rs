@@ -1,11 +1,12 @@
 //! Reads an input word by word, however it is spaced, and says where and why it is not valid.
 
-use std::iter::Peekable;
+use std::collections::{HashMap, VecDeque};
 
 use super::lists::Frame;
-use super::model::{Field, FieldId, Form, Format, LineId, Place};
+use super::model::{Field, FieldId, Form, Format, LineId, Notation, Place, RepeatId};
 use super::parsed::{ParsedInput, Range};
-use super::walk::{Fault, MAX_BYTES, Source, Walked, walk};
+use super::spelling::read_decimal;
+use super::walk::{Fault, MAX_BYTES, MAX_COST, Source, Walked, walk};
 use crate::InputError;
 use crate::text::{decode, quoted, words};
 
@@ -19,7 +20,14 @@ pub(super) fn read(format: &Format, pasted: &[u8]) -> Result<ParsedInput, InputE
     let all = (1..)
         .zip(text.split('\n'))
         .flat_map(|(line, content)| words(content).map(move |(column, word)| (Place { line, column }, word)));
-    let mut reader = Reader { format, words: all.peekable(), at: start, last_line: 0, cells: Vec::new() };
+    let mut reader = Reader {
+        format,
+        words: Words { ahead: VecDeque::new(), rest: all },
+        at: start,
+        last_line: 0,
+        cells: Vec::new(),
+        names: HashMap::new(),
+    };
     let parsed = walk(format, &mut reader).map_err(|fault| {
         let cell = fault.cell.and_then(|index| reader.cells.get(index));
         let at =
@@ -32,19 +40,59 @@ pub(super) fn read(format: &Format, pasted: &[u8]) -> Result<ParsedInput, InputE
     }
 }
 
-struct Reader<'a, W: Iterator> {
+/// The words of a text, with a view of those to come.
+struct Words<'a, W> {
+    ahead: VecDeque<(Place, &'a str)>,
+    rest: W,
+}
+
+impl<'a, W: Iterator<Item = (Place, &'a str)>> Words<'a, W> {
+    fn peek(&mut self, steps: usize) -> Option<(Place, &'a str)> {
+        while self.ahead.len() <= steps {
+            self.ahead.push_back(self.rest.next()?);
+        }
+        Some(self.ahead[steps])
+    }
+
+    fn next(&mut self) -> Option<(Place, &'a str)> {
+        self.ahead.pop_front().or_else(|| self.rest.next())
+    }
+
+    /// How many of the next words are on this line.
+    fn count_on(&mut self, line: usize) -> usize {
+        (0..MAX_COST).take_while(|&steps| self.peek(steps).is_some_and(|(at, _)| at.line == line)).count()
+    }
+
+    /// The text from the next word to the end of its line, and how many words it has.
+    fn text(&mut self) -> (String, usize) {
+        let Some((start, _)) = self.peek(0) else { return (String::new(), 0) };
+        let count = self.count_on(start.line);
+        let mut text = String::new();
+        let mut column = start.column;
+        for (at, word) in self.ahead.iter().take(count) {
+            text.extend(std::iter::repeat_n(' ', at.column.saturating_sub(column)));
+            text.push_str(word);
+            column = at.column + word.chars().count();
+        }
+        (text, count)
+    }
+}
+
+struct Reader<'a, W> {
     format: &'a Format,
-    words: Peekable<W>,
+    words: Words<'a, W>,
     /// Where a fault would be: at the word taken last.
     at: Place,
     last_line: usize,
     /// The line and column of each value of the latest list.
     cells: Vec<[u32; 2]>,
+    /// For each field that later ones quote, the round of each of its texts.
+    names: HashMap<FieldId, HashMap<Vec<u8>, i64>>,
 }
 
 impl<'a, W: Iterator<Item = (Place, &'a str)>> Reader<'a, W> {
     fn peek(&mut self, field: &Field) -> Walked<&'a str> {
-        let next = self.words.peek().copied();
+        let next = self.words.peek(0);
         self.at = next.map_or(Place { line: self.last_line + 1, column: 1 }, |(at, _)| at);
         let ended = || Fault::new(field.at, format!("the text ends where {} should follow", field.name));
         next.map(|(_, word)| word).ok_or_else(ended)
@@ -60,10 +108,10 @@ impl<'a, W: Iterator<Item = (Place, &'a str)>> Reader<'a, W> {
     fn value(&mut self, field: &Field) -> Walked<i64> {
         let word = self.take(field)?;
         match (&field.domain.letters, word.as_bytes()) {
-            (None, _) => word.parse().map_err(|_| {
+            (None, _) => self.meaning(field, word).map_err(|expected| {
                 Fault::new(
                     field.at,
-                    format!("expected a whole number for {}, found {}", field.name, quoted(word)),
+                    format!("expected {expected} for {}, found {}", field.name, quoted(word)),
                 )
             }),
             (Some(letters), &[byte]) => letter(field, letters, byte.into()),
@@ -71,14 +119,49 @@ impl<'a, W: Iterator<Item = (Place, &'a str)>> Reader<'a, W> {
         }
     }
 
-    /// A row of characters is one word, or a word for each character.
+    /// The value of a word, or else what was expected.
+    fn meaning(&self, field: &Field, word: &str) -> Result<i64, String> {
+        match &field.domain.notation {
+            Notation::Whole => word.parse().map_err(|_| "a whole number".to_owned()),
+            Notation::Decimal(places) => read_decimal(word, *places)
+                .ok_or_else(|| format!("a number of at most {places} decimal places")),
+            Notation::Words(words) => words.number(word).ok_or_else(|| words.summary()),
+            Notation::Name(source) => {
+                let round = self.names.get(source).and_then(|rounds| rounds.get(word.as_bytes()));
+                round.copied().ok_or_else(|| format!("an earlier {}", self.format.fields[*source].name))
+            }
+        }
+    }
+
+    /// The length of the list that follows a hidden one: that of its word, or what its line has left.
+    fn length(&mut self, id: FieldId) -> Walked<usize> {
+        let field = &self.format.fields[id + 1];
+        if !field.list().is_some_and(|list| list.rules.spaced) {
+            let word = self.peek(field)?;
+            let is_text = field.domain.has_spaces();
+            return Ok(if is_text { self.words.text().0.chars().count() } else { word.chars().count() });
+        }
+        let line = &self.format.lines[field.line].fields;
+        let starts_line = line[0] == id;
+        if starts_line {
+            self.peek(field)?;
+        }
+        let words = self.words.count_on(if starts_line { self.at.line } else { self.last_line });
+        Ok(words.saturating_sub(line.iter().rev().take_while(|&&later| later != id + 1).count()))
+    }
+
+    /// A row of characters is one word, a word for each character, or with spaces the rest of its line.
     fn letters(&mut self, frame: &Frame, letters: &[u8], cells: &mut Vec<i64>) -> Walked<()> {
         let (field, cols) = (frame.field, frame.cols);
-        let length = self.peek(field)?.chars().count();
+        let word = self.peek(field)?;
+        let (row, words) = if field.domain.has_spaces() { self.words.text() } else { (word.to_owned(), 1) };
+        let length = row.chars().count();
         if length == 1 {
             return self.spaced(frame, cells);
         }
-        for character in self.take(field)?.chars().take(cols) {
+        self.words.ahead.drain(..words);
+        self.last_line = self.at.line;
+        for character in row.chars().take(cols) {
             cells.push(letter(field, letters, character)?);
             self.cells.push([self.at.line as u32, self.at.column as u32]);
             self.at.column += 1;
@@ -113,10 +196,12 @@ fn letter(field: &Field, letters: &[u8], character: char) -> Walked<i64> {
 impl<'a, W: Iterator<Item = (Place, &'a str)>> Source for Reader<'a, W> {
     const ADAPTS: bool = false;
 
-    fn number(&mut self, id: FieldId, _: Range, _: usize) -> Walked<i64> {
+    fn number(&mut self, id: FieldId, range: Range, _: usize) -> Walked<i64> {
         let field = &self.format.fields[id];
         match field.form {
-            Form::Length => Ok(self.peek(&self.format.fields[id + 1])?.chars().count() as i64),
+            // The count of an open repeat is on no line. It is known, and checked, after the last round.
+            Form::Length if self.format.lines[field.line].fields.is_empty() => Ok(range.low),
+            Form::Length => Ok(self.length(id)? as i64),
             _ => self.value(field),
         }
     }
@@ -140,6 +225,34 @@ impl<'a, W: Iterator<Item = (Place, &'a str)>> Source for Reader<'a, W> {
             word if word == field.name => Ok(()),
             word => Err(Fault::new(field.at, format!("expected {}, found {}", field.name, quoted(word)))),
         }
+    }
+
+    fn has_round(&mut self, repeat: RepeatId, done: usize, count: usize) -> bool {
+        let Some(end) = &self.format.repeats[repeat].open_end else { return done < count };
+        let Some((start, _)) = self.words.peek(0) else { return false };
+        let is_next = |(steps, word): (usize, &str)| {
+            self.words.peek(steps).is_some_and(|(at, next)| next == word && at.line == start.line)
+        };
+        !end.sentinel.as_ref().is_some_and(|sentinel| sentinel.split(' ').enumerate().all(is_next))
+    }
+
+    fn sentinel(&mut self, sentinel: &str, at: Place) -> Walked<()> {
+        for _ in sentinel.split(' ') {
+            let next = self.words.next();
+            self.at = next.map_or(Place { line: self.last_line + 1, column: 1 }, |(at, _)| at);
+            self.last_line = self.at.line;
+            next.ok_or_else(|| Fault::new(at, format!("the text ends where `{sentinel}` should follow")))?;
+        }
+        Ok(())
+    }
+
+    fn names(&mut self, field: FieldId, names: &[Vec<u8>]) {
+        self.names.insert(field, names.iter().cloned().zip(1..).collect());
+    }
+
+    fn places(&mut self, places: &[usize]) {
+        let words: Option<Vec<_>> = places.iter().map(|&place| self.words.peek(place)).collect();
+        self.words.ahead.iter_mut().zip(words.unwrap_or_default()).for_each(|(next, word)| *next = word);
     }
 
     fn branch(&mut self, lines: &[LineId]) -> Walked<LineId> {

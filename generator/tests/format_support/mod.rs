@@ -5,7 +5,7 @@ use std::path::Path;
 
 use banrye_generator::{CaseSeed, Inputs, describe};
 
-/// Between them, these use every part of the language.
+/// Between them and [`FORMS`], these use every part of the language. The golden table depends on both.
 pub(crate) const SAMPLES: &[&str] = &[
     "a b: -2^63..2^63-1",
     "n: 0..50\na[n]: -2^63..2^63-1 distinct\nb[n]: 2^63-60..2^63-1 distinct descending",
@@ -31,6 +31,31 @@ pub(crate) const SAMPLES: &[&str] = &[
     "n: 0..99\na[n]: 1..1e3 sorted distinct lines\ns[n]: \"+-*/,\" lines\nt[n]: \"()[]\"",
     "a b c: 1..1e18 size descending distinct\nrequire (a + b) % 2 = 0 or abs(a - b) > 3",
 ];
+
+/// Richer values, repeats without a count, and the conditions that are built.
+pub(crate) const FORMS: &[&str] = &[
+    "k: 1..n, n: 1..100, x: -1.00..1.00, a[n]: x..1.5\nw: \"up\" | \"down\", notes[k]: /[CD]#?[1-9][0-9]?/",
+    "l r: -1e30..10^50 sorted\ns[1..50]: \"ab \"\nt[2..50]: \"abc\" matching /(ab)+c?/",
+    "repeat 1..1e5 until 0 0: a b: 0..2\nrepeat 0..99 distinct: a[0..9]: -1..1, \"->\", c: \"xy\"",
+    "h w: 1..500, n: 1..2e5\nrepeat n distinct: x: 1..h, y: 1..w",
+    "n: 2..1e4, m: 0..1e4\nrepeat n: name[1..9]: \"ab\", age: 1..9\nrequire distinct(name)\n\
+     graph(n, m) simple named name\na b: one of name distinct",
+    "n q: 1..1e5\nrepeat q\n  either 1, e: 1..n\n  require distinct(e)\n  or 2, v: 1..n",
+    "n: 2..2e5, k: 1..n\np[n]: permutation\ns[n]: \"#.\"\nt[n]: \"#.\"\n\
+     require all i in 1..n: p[i] != i\nrequire s[k] = \".\" and s != t",
+    "n m: 1..300\ng[n][m]: 1..1e9\nrepeat n: t: 1..1e5, x: 0..t\n\
+     require all i in 1..n, j in 2..m: g[i][j-1] < g[i][j]\nrequire all i in 2..n: t[i-1] < t[i]",
+    "n: 1..2e5, m: 1..1e9\nrepeat n: x: 1..9, y: 1..m\nrequire sum(y) = m\np[n]: 0.000..1.000\nrequire sum(p) = 1",
+    "n m: 1..1e5\nrepeat n: k: 1..m, a[k]: 1..9\nrequire sum(k) = m",
+    "n: 2..1e5, m k: 1..2e5\ngraph(n, m) directed simple, w: 1..9\nrequire 1 reaches n\n\
+     graph(n, k) directed acyclic simple\nrequire n reaches all",
+    "n m: 4..300\ng[n][m]: \".#SG\" with 1 of \"S\" and 1 of \"G\"\nrequire \"S\" reaches \"G\" through \".\"\n\
+     require count(i in 1..n, j in 1..m: (i = 1 or i = n or j = 1 or j = m) and g[i][j] != \"#\") = 1",
+];
+
+pub(crate) fn all_samples() -> impl Iterator<Item = &'static str> + Clone {
+    SAMPLES.iter().chain(FORMS).copied()
+}
 
 pub(crate) fn project_file(path: &str) -> String {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path);

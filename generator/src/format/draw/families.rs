@@ -120,7 +120,7 @@ fn matters(format: &Format, theme: Theme) -> bool {
         Theme::Edges(_) => graphs.next().is_some() || lists.any(|list| list.rules.parents),
         Theme::Cells(_) => lists.any(|list| list.rows.is_some() && !list.rules.distinct),
         Theme::Values(trend) => format.fields.iter().any(|field| {
-            let is_numeric = field.domain.letters.is_none();
+            let is_numeric = field.domain.is_numeric();
             let is_repeated = !format.lines[field.line].within.is_empty();
             match (&field.form, trend) {
                 (Form::Number, _) if field.uses.size => false,
@@ -128,6 +128,7 @@ fn matters(format: &Format, theme: Theme) -> bool {
                 (Form::Number, Trend::Periodic | Trend::Palindrome) => false,
                 (Form::Number, _) => is_repeated,
                 (Form::List(list), _) if list.rules.parents => false,
+                (Form::List(_), Trend::Extremes | Trend::Largest) if field.numeral().is_some() => true,
                 (Form::List(list), Trend::Extremes | Trend::Largest) => is_numeric && !list.rules.permutation,
                 (Form::List(list), Trend::Few | Trend::Equal) => !list.rules.permutation,
                 (Form::List(list), _) if list.rows.is_some() || list.rules.order != Order::Any => false,

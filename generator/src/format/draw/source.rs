@@ -7,6 +7,7 @@ use crate::Load;
 use crate::format::lists::Frame;
 use crate::format::model::{Field, FieldId, Form, Format, Graph, LineId};
 use crate::format::parsed::Range;
+use crate::format::spelling::Numeral;
 use crate::format::walk::{Fault, ITEM_COST, MAX_COST, Source, Walked};
 use crate::rng::Rng;
 
@@ -135,6 +136,10 @@ impl<'a> Draw<'a> {
         if is_position && !self.rng.one_in(8) {
             return UNLIMITED_REACH;
         }
+        // Each word and each digit has a meaning, so all of them occur.
+        if (field.domain.words().is_some() || field.numeral().is_some()) && !self.rng.one_in(4) {
+            return UNLIMITED_REACH;
+        }
         if let Some(letters) = &field.domain.letters {
             let is_text = letters.len() > MAX_SYMBOLS;
             // Strings have borders and repeats only over two or three letters.
@@ -183,7 +188,7 @@ impl Source for Draw<'_> {
         if self.tries == 0 {
             self.distributions[id] = Some(distribution);
         }
-        Ok(value)
+        Ok(distribution.respelled(field, range, value))
     }
 
     fn list(&mut self, id: FieldId, frame: &Frame) -> Walked<Vec<i64>> {
@@ -206,6 +211,12 @@ impl Source for Draw<'_> {
                 cells
             }
         };
+        if frame.field.domain.words().is_some() && frame.quotas.is_empty() {
+            cells.iter_mut().for_each(|cell| *cell = distribution.respelled(frame.field, frame.range, *cell));
+        }
+        if frame.field.numeral().is_some_and(Numeral::may_be_negative) {
+            cells[0] = if self.rng.one_in(2) { Numeral::MINUS } else { cells[0].min(9) };
+        }
         frame.enforce(&mut cells);
         Ok(cells)
     }
@@ -227,6 +238,10 @@ impl Source for Draw<'_> {
         self.work += 1;
         self.tries = 0;
         self.first_end_of_line = self.next_end;
+    }
+
+    fn wasted(&mut self, steps: usize) {
+        self.work += steps;
     }
 
     fn retry(&mut self, tries: usize) -> bool {

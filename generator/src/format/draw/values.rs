@@ -2,6 +2,7 @@
 
 use super::families::Trend;
 use crate::format::lists::Frame;
+use crate::format::model::Field;
 use crate::format::parsed::Range;
 use crate::rng::Rng;
 
@@ -96,6 +97,16 @@ impl Distribution {
             _ if self.has_spikes && rng.one_in(6) => extreme(rng, range),
             _ => even(rng, self.window(range)),
         }
+    }
+
+    /// Most words of a pattern take the same turns in it, so mostly a value only stands for a word that takes any.
+    /// Equal values stay equal.
+    pub(super) fn respelled(&self, field: &Field, range: Range, value: i64) -> i64 {
+        let is_ordered = matches!(self.trend, Trend::Rising | Trend::Falling);
+        let words = field.domain.words().filter(|_| !is_ordered && !self.favourites[1].is_multiple_of(4));
+        let word =
+            words.and_then(|words| words.by_turns(&mut Rng::keyed([self.favourites[2], value as u64, 0])));
+        word.filter(|&word| range.contains(word)).unwrap_or(value)
     }
 
     /// The next value of a field that has `left` more to come, this one included.

@@ -14,15 +14,15 @@ const MAX_MADE_UP: usize = 256;
 
 /// The nearest valid input, unless a rule stays broken.
 pub(in crate::format) fn mend(format: &Format, items: &[Item]) -> Option<ParsedInput> {
-    walk(format, &mut Mender { items, spare: 0 }).ok()
+    walk(format, &mut Mender::exact(items)).ok()
 }
 
 /// Like [`mend`], but a few items that are missing get the simplest values.
 pub(in crate::format) fn complete(format: &Format, items: &[Item]) -> Option<ParsedInput> {
-    walk(format, &mut Mender { items, spare: MAX_MADE_UP }).ok()
+    walk(format, &mut Mender::completing(items)).ok()
 }
 
-struct Mender<'a> {
+pub(in crate::format) struct Mender<'a> {
     /// Those that are still to come.
     items: &'a [Item],
     /// How many items may still be made up.
@@ -30,6 +30,14 @@ struct Mender<'a> {
 }
 
 impl<'a> Mender<'a> {
+    pub(in crate::format) fn exact(items: &'a [Item]) -> Self {
+        Self { items, spare: 0 }
+    }
+
+    pub(in crate::format) fn completing(items: &'a [Item]) -> Self {
+        Self { items, spare: MAX_MADE_UP }
+    }
+
     /// The next item if it is the wanted one, and nothing if that is to be made up.
     fn take(&mut self, is_wanted: impl Fn(&Item) -> bool) -> Walked<Option<&'a Item>> {
         if self.items.first().is_some_and(is_wanted) {

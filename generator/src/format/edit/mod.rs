@@ -10,4 +10,4 @@ mod mend;
 pub(super) use cut::{Cut, Renumbering};
 pub(super) use grow::Growth;
 pub(super) use layout::{Rounds, counter, end_items, ends};
-pub(super) use mend::{complete, mend};
+pub(super) use mend::{Mender, complete, mend};

@@ -60,8 +60,8 @@ impl Floor<'_> {
             },
             Step::Repeat(repeat) => {
                 let repeat = &self.format.repeats[*repeat];
+                let mut rank = repeat.open_end.as_ref().map(|end| self.number(end.count)).unwrap_or_default();
                 let mut left = self.least(&repeat.count);
-                let mut rank = Rank::default();
                 while left > 0 && self.next.is_some() {
                     rank = rank.plus(self.block(&repeat.body));
                     left -= 1;

@@ -6,7 +6,7 @@ use super::{Parsed, Parser};
 use crate::format::expr::{Expr, Op};
 use crate::format::model::{Domain, Form, Graph, GraphRules, Place, Step, Uses};
 
-const GRAPH_OPTIONS: [&str; 6] = ["simple", "loopless", "connected", "directed", "acyclic", "from"];
+const GRAPH_OPTIONS: [&str; 7] = ["simple", "loopless", "connected", "directed", "acyclic", "from", "named"];
 
 impl Parser<'_> {
     /// `tree(n)` or `graph(n, m)`, options, and the fields that follow the ends of each edge.
@@ -21,11 +21,19 @@ impl Parser<'_> {
             self.arithmetic()?
         };
         self.tokens.expect(")", "after the counts")?;
-        let (rules, base) = self.graph_options(is_tree)?;
+        let (rules, base, names) = self.graph_options(is_tree)?;
         self.hint_edge_count(&vertices, &count, rules);
         self.mark(&vertices, Uses::set_length);
         self.mark(&vertices, |uses| uses.vertices = true);
-        let ends = Domain::numbers(Expr::Number(base.into()), vertices.clone().plus((base - 1).into()));
+        let mut ends = Domain::numbers(Expr::Number(base.into()), vertices.clone().plus((base - 1).into()));
+        if let Some(names) = names {
+            if (&names.low, &names.high) != (&ends.low, &ends.high) {
+                return Err(
+                    at.error("named vertices take no `from`, and have the count of the names' repeat")
+                );
+            }
+            ends = names;
+        }
         let id = self.open_repeat(count, Some(Graph { vertices, base, rules }), at)?;
         let line = self.add_line(false);
         for _ in 0..2 {
@@ -38,17 +46,24 @@ impl Parser<'_> {
         Ok(self.close_repeat(id, vec![Step::Line(line)]))
     }
 
-    /// The rules, and the number of the first vertex.
-    fn graph_options(&mut self, is_tree: bool) -> Parsed<(GraphRules, i64)> {
+    /// The rules, the number of the first vertex, and any names of the vertices.
+    fn graph_options(&mut self, is_tree: bool) -> Parsed<(GraphRules, i64, Option<Domain>)> {
         let mut rules = GraphRules { connected: is_tree, acyclic: is_tree, ..GraphRules::default() };
-        let mut base = 1;
+        let (mut base, mut names) = (1, None);
         while let Token::Name(option) = self.tokens.peek() {
             match option {
                 "from" => {
                     base = self.base()?;
                     continue;
                 }
-                _ if is_tree => return Err(self.tokens.expected("`from 0`, or a comma and a weight")),
+                "named" => {
+                    self.tokens.take();
+                    names = Some(self.earlier_names()?);
+                    continue;
+                }
+                _ if is_tree => {
+                    return Err(self.tokens.expected("`from 0`, `named`, or a comma and a weight"));
+                }
                 "simple" => {
                     rules.no_loops = true;
                     rules.no_repeats = true;
@@ -69,7 +84,7 @@ impl Parser<'_> {
             }
             self.tokens.take();
         }
-        Ok((rules, base))
+        Ok((rules, base, names))
     }
 
     fn hint_edge_count(&mut self, vertices: &Expr, count: &Expr, rules: GraphRules) {

@@ -1,69 +1,28 @@
-//! Parses the fields of one input line: fixed words, numbers, arrays, strings and grids.
+//! Parses a group of fields that share their values and options: numbers, arrays, strings and grids.
 
-use super::letters::{is_printable, letters};
 use super::lex::{Token, suggestion};
 use super::{KEYWORDS, Parsed, Parser};
 use crate::format::expr::{Expr, Op};
 use crate::format::model::{
     Condition, Domain, FieldId, Form, LineId, List, ListRules, Order, Place, Quota, Uses,
 };
+use crate::format::rules::Holds;
+use crate::format::spelling::Spelling;
 
 const OPTIONS: [&str; 7] = ["sorted", "descending", "distinct", "spaced", "lines", "size", "with"];
 const MAX_NAMES: usize = 32;
 const MAX_QUOTAS: usize = 16;
 
 /// A name before the colon, with the range in each of its brackets.
-struct Declared<'a> {
+pub(super) struct Declared<'a> {
     name: &'a str,
     at: Place,
-    lengths: Vec<[Expr; 2]>,
+    pub(super) lengths: Vec<[Expr; 2]>,
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn fields(&mut self, line: LineId) -> Parsed<()> {
-        loop {
-            let is_word = self.fixed_word(line)?;
-            if !is_word {
-                self.group(line)?;
-            }
-            if self.tokens.peek() == Token::End {
-                break;
-            }
-            if !self.tokens.eat(",") && !is_word {
-                return Err(self.tokens.expected("a comma or the end of the line"));
-            }
-        }
-        let fields = &self.format.lines[line].fields;
-        let mut all = fields.iter().map(|&id| &self.format.fields[id]);
-        match all.find(|field| field.list().is_some_and(|list| list.rows.is_some() || list.rules.lines)) {
-            Some(tall) if fields.len() > 1 => {
-                Err(tall.at.error(format!("`{}` has many lines, so it needs a line of its own", tall.name)))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn fixed_word(&mut self, line: LineId) -> Parsed<bool> {
-        let at = self.tokens.place();
-        let word = match (self.tokens.peek(), self.tokens.ahead(1)) {
-            (Token::Number(_), Token::Symbol("<" | "<=" | "..")) => {
-                return Err(at.error("expected a name first; bounds are written `n: 1..100`"));
-            }
-            (Token::Number(number), _) => number.to_string(),
-            (Token::Symbol("-"), Token::Number(number)) => {
-                self.tokens.take();
-                format!("-{number}")
-            }
-            (Token::Text(text), _) if is_printable(text) => text.to_owned(),
-            (Token::Text(_), _) => return Err(at.error("a fixed word is ASCII without spaces")),
-            _ => return Ok(false),
-        };
-        self.tokens.take();
-        self.print_field(&word, at, line, Form::Word, Domain::none()).map(|_| true)
-    }
-
     /// Names, a colon, their values and any options.
-    fn group(&mut self, line: LineId) -> Parsed<()> {
+    pub(super) fn group(&mut self, line: LineId) -> Parsed<()> {
         let names = self.names()?;
         let (at, mut rules) = (self.tokens.place(), ListRules::default());
         let domain = self.domain(&names, &mut rules)?;
@@ -73,7 +32,14 @@ impl<'a> Parser<'a> {
         }
         let mut earlier: Vec<FieldId> = Vec::new();
         for (index, declared) in names.iter().enumerate() {
-            let id = if declared.lengths.is_empty() {
+            let id = if let Some(Spelling::Numeral(numeral)) = rules.spelling.as_deref() {
+                let lengths = vec![numeral.lengths().map(|length| Expr::Number(length as i128))];
+                let own = ListRules { spelling: rules.spelling.clone(), ..ListRules::default() };
+                let id = self.list(&Declared { lengths, ..*declared }, line, &domain, &own)?;
+                self.order_numerals(&earlier, id, &rules)?;
+                earlier.push(id);
+                id
+            } else if declared.lengths.is_empty() {
                 let id = self.number(declared, line, &domain, &rules, &earlier, names.len() - 1 - index)?;
                 self.format.fields[id].uses.size = is_size;
                 earlier.push(id);
@@ -123,43 +89,6 @@ impl<'a> Parser<'a> {
             name => suggestion(name, KEYWORDS),
         };
         Err(error)
-    }
-
-    fn domain(&mut self, names: &[Declared], rules: &mut ListRules) -> Parsed<Domain> {
-        let at = self.tokens.place();
-        match self.tokens.peek() {
-            Token::Text(text) => {
-                self.tokens.take();
-                let letters = letters(text).map_err(|cause| at.error(cause))?;
-                let high = Expr::Number(letters.len() as i128 - 1);
-                Ok(Domain { low: Expr::Number(0), high, letters: Some(letters) })
-            }
-            Token::Name(kind @ ("permutation" | "parents")) => {
-                self.tokens.take();
-                let [Declared { lengths, .. }] = names else {
-                    return Err(at.error(format!("`{kind}` describes one array at a time")));
-                };
-                let length = lengths.iter().map(|[low, _]| low.clone()).reduce(|a, b| a.with(Op::Mul, b));
-                let length =
-                    length.ok_or_else(|| at.error(format!("`{kind}` needs a length: `p[n]: {kind}`")))?;
-                rules.permutation = kind == "permutation";
-                rules.parents = kind == "parents";
-                rules.distinct = rules.permutation;
-                let base = i128::from(self.base()?);
-                Ok(Domain::numbers(Expr::Number(base), length.plus(base - 1)))
-            }
-            first => {
-                let has_dash =
-                    matches!(first, Token::Number(_)) && self.tokens.ahead(1) == Token::Symbol("-");
-                let [low, high] = self.range()?;
-                if has_dash && low == high {
-                    return Err(
-                        at.error("write a range with two dots, as in `1..100`, and a difference in brackets")
-                    );
-                }
-                Ok(Domain::numbers(low, high))
-            }
-        }
     }
 
     /// The number of the first vertex or position.
@@ -256,6 +185,24 @@ impl<'a> Parser<'a> {
         Ok(id)
     }
 
+    /// Among long integers, an order and `distinct` become rules.
+    fn order_numerals(&mut self, earlier: &[FieldId], id: FieldId, rules: &ListRules) -> Parsed<()> {
+        for &other in earlier {
+            let (op, sign) = match (rules.order, rules.distinct) {
+                (Order::Any, false) => return Ok(()),
+                (Order::Any, true) => (Op::Unequal, "!="),
+                (_, false) => (Op::AtMost, "<="),
+                (_, true) => (Op::Less, "<"),
+            };
+            let [a, b] = if rules.order == Order::Falling { [id, other] } else { [other, id] };
+            let fields = &self.format.fields;
+            let text = format!("{} {sign} {}", fields[a].name, fields[b].name);
+            let condition = Expr::Order(a, b).with(op, Expr::Number(0));
+            self.add_holds(Holds { indices: Vec::new(), condition }, fields[id].at, text)?;
+        }
+        Ok(())
+    }
+
     fn list(
         &mut self,
         declared: &Declared,
@@ -269,18 +216,23 @@ impl<'a> Parser<'a> {
             [[rows, most_rows], [cols, most_cols]] if rows == most_rows && cols == most_cols => {
                 (Some(rows.clone()), cols.clone())
             }
-            [[low, high]] if !rules.spaced => {
-                if low.constant().is_some_and(|low| low < 1) {
-                    return Err(at.error("an empty string is no word; let the length start at 1"));
+            [[low, high]] if !(rules.lines || rules.permutation || rules.parents) => {
+                // An array may be empty where other fields keep its line from being so.
+                let is_alone = self.format.lines[line].fields.is_empty() && self.tokens.peek() == Token::End;
+                let least = i128::from(!rules.spaced || is_alone);
+                if low.constant().is_some_and(|low| low < least) {
+                    let what =
+                        if rules.spaced { "an empty line is not seen" } else { "an empty string is no word" };
+                    return Err(at.error(format!("{what}; let the length start at {least}")));
                 }
-                let lengths = Domain::numbers(low.clone().with(Op::Max, Expr::Number(1)), high.clone());
+                let lengths = Domain::numbers(low.clone().with(Op::Max, Expr::Number(least)), high.clone());
                 let length =
                     self.print_field(&format!("the length of {name}"), at, line, Form::Length, lengths)?;
                 (None, Expr::Value(length))
             }
             _ => {
                 let mend = format!("give it a name first, as in `n: 1..100` and `{name}[n]`");
-                return Err(at.error(format!("only a string's length may be a range; {mend}")));
+                return Err(at.error(format!("this length cannot be a range; {mend}")));
             }
         };
         for side in rows.iter().chain([&cols]) {
@@ -297,7 +249,16 @@ fn clash(names: &[Declared], domain: &Domain, rules: &ListRules, is_size: bool) 
     let has_lists = names.iter().any(|name| !name.lengths.is_empty());
     let has_grids = names.iter().any(|name| name.lengths.len() == 2);
     let is_ordered = rules.order != Order::Any;
-    if rules.parents && (is_ordered || rules.distinct || !rules.quotas.is_empty()) {
+    let is_laid_out = rules.spaced || has_grids;
+    let is_long = matches!(rules.spelling.as_deref(), Some(Spelling::Numeral(_)));
+    let has_template = matches!(rules.spelling.as_deref(), Some(Spelling::Template(_)));
+    if is_long && (has_lists || is_laid_out || is_size) {
+        Some("an integer beyond 64 bits stands alone; for many, write `repeat n: x: 1..1e100`")
+    } else if has_template && names.iter().any(|name| name.lengths.len() != 1) {
+        Some("spaces and `matching` are for a string, as in `s[1..100]`; put its lines in a `repeat`")
+    } else if has_template && (is_laid_out || is_ordered || rules.distinct) {
+        Some("a string with spaces or `matching` takes no option but `with`")
+    } else if rules.parents && (is_ordered || rules.distinct || !rules.quotas.is_empty()) {
         Some("`parents` takes no option but `lines`")
     } else if !rules.quotas.is_empty() && (rules.distinct || !has_lists) {
         Some("`with` is for an array, a string or a grid whose values may repeat")
@@ -309,7 +270,7 @@ fn clash(names: &[Declared], domain: &Domain, rules: &ListRules, is_size: bool) 
         )
     } else if rules.lines && (has_grids || !has_lists) {
         Some("`lines` is for an array")
-    } else if is_size && (has_lists || domain.letters.is_some()) {
+    } else if is_size && (has_lists || !domain.is_numeric() || domain.places() > 0) {
         Some("`size` is for single numbers; a length is a size already")
     } else {
         None

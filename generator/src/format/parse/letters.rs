@@ -7,15 +7,18 @@ pub(super) fn is_printable(text: &str) -> bool {
 /// A hyphen makes a range between two digits or two letters of one case, and is itself beside a mark
 /// or at either end. What looks like another tool's notation is refused, since it would give other inputs.
 pub(super) fn letters(text: &str) -> Result<Vec<u8>, String> {
-    if !is_printable(text) {
-        return Err("expected ASCII characters without spaces, such as \"a-z\" or \".#\"".to_owned());
+    if !is_printable(&text.replace(' ', "")) {
+        return Err("expected ASCII characters, such as \"a-z\" or \".#\"".to_owned());
     }
     if text.starts_with('[') && text.ends_with(']') && text.contains('-') {
         return Err("characters need no brackets, as in \"a-z\"; if brackets are among them, put both last"
             .to_owned());
     }
     if text.contains(',')
-        && text.split(',').all(|part| part.len() == 1 || part.len() == 3 && part.contains('-'))
+        && text
+            .split(',')
+            .map(str::trim_start)
+            .all(|part| part.len() == 1 || part.len() == 3 && part.contains('-'))
     {
         return Err(
             "characters need no commas, as in \"LR\"; if the comma is one of them, put it last".to_owned()

@@ -16,6 +16,15 @@ const SYMBOLS: &[(&str, &str)] = &[
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Token<'a> {
     Number(i128),
+    /// So many units of the last of its places.
+    Decimal {
+        units: i128,
+        places: u32,
+    },
+    /// A number beyond 127 bits, as it is spelt.
+    Long(&'a str),
+    /// Without its slashes.
+    Pattern(&'a str),
     Name(&'a str),
     Text(&'a str),
     Symbol(&'static str),
@@ -40,7 +49,7 @@ impl<'a> Tokens<'a> {
             if !is_blank(first) {
                 let token;
                 (token, length) =
-                    self::token(rest, first).map_err(|cause| Place { line, column }.error(cause))?;
+                    self::token(rest, first, &all).map_err(|cause| Place { line, column }.error(cause))?;
                 all.push((token, column, &rest[..length]));
                 end = column + rest[..length].chars().count();
             }
@@ -65,6 +74,19 @@ impl<'a> Tokens<'a> {
         let token = self.peek();
         self.next = (self.next + 1).min(self.all.len() - 1);
         token
+    }
+
+    pub(super) fn position(&self) -> usize {
+        self.next
+    }
+
+    pub(super) fn go_to(&mut self, position: usize) {
+        self.next = position;
+    }
+
+    /// Whether this name is among the tokens to come.
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.all[self.next..].iter().any(|token| token.0 == Token::Name(name))
     }
 
     pub(super) fn place(&self) -> Place {
@@ -108,8 +130,19 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// The token at the start of `text`, and its length in bytes.
-fn token(text: &str, first: char) -> Result<(Token<'_>, usize), String> {
+/// The token at the start of `text`, and its length in bytes. A slash and a bar depend on the tokens before them.
+fn token<'a>(
+    text: &'a str,
+    first: char,
+    before: &[(Token, usize, &str)],
+) -> Result<(Token<'a>, usize), String> {
+    match (first, before) {
+        ('/', [.., (Token::Symbol(":"), ..)] | [.., (Token::Text(_), ..), (Token::Name("matching"), ..)]) => {
+            return pattern(text);
+        }
+        ('|', [.., (Token::Text(_), ..)]) if !text.starts_with("||") => return Ok((Token::Symbol("|"), 1)),
+        _ => {}
+    }
     if first.is_ascii_digit() {
         return number(text);
     }
@@ -125,12 +158,24 @@ fn token(text: &str, first: char) -> Result<(Token<'_>, usize), String> {
         Some(&(spelling, symbol)) => Ok((Token::Symbol(symbol), spelling.len())),
         None => Err(match first {
             '{' | '}' => "a block needs no braces; indent its lines".to_owned(),
-            '&' | '|' => "write `and` or `or` between conditions".to_owned(),
+            '&' | '|' => "write `and` or `or` between conditions, and words as \"yes\" | \"no\"".to_owned(),
             ';' => "write a comma between the fields of a line".to_owned(),
             '~' => "write a range with two dots, as in `1..100`".to_owned(),
             _ => format!("unexpected {first:?}; characters of the input go in quotes, as in \".#\""),
         }),
     }
+}
+
+/// It ends at the first slash that has no backslash before it.
+fn pattern(text: &str) -> Result<(Token<'_>, usize), String> {
+    let mut is_escaped = false;
+    for (at, character) in text.char_indices().skip(1) {
+        if character == '/' && !is_escaped {
+            return Ok((Token::Pattern(&text[1..at]), at + 1));
+        }
+        is_escaped = character == '\\' && !is_escaped;
+    }
+    Err("this pattern is not closed; add /".to_owned())
 }
 
 fn number(text: &str) -> Result<(Token<'_>, usize), String> {
@@ -143,7 +188,8 @@ fn number(text: &str) -> Result<(Token<'_>, usize), String> {
     };
     let whole = digits(0);
     let fraction = part(whole, b".");
-    let end = part(fraction, b"eE");
+    let is_small = matches!(bytes[fraction..], [b'e' | b'E', b'-', b'0'..=b'9', ..]);
+    let end = if is_small { digits(fraction + 2) } else { part(fraction, b"eE") };
     let spelling = quoted(&text[..end]);
     if text[end..].starts_with(char::is_alphabetic) {
         return Err(format!("expected an operator or a space after {spelling}; a product is written `2*n`"));
@@ -151,20 +197,26 @@ fn number(text: &str) -> Result<(Token<'_>, usize), String> {
     if text[end..].starts_with(",00") {
         return Err("a comma ends a field; write large numbers as 200_000 or 2e5".to_owned());
     }
-    let too_large = || format!("{spelling} is too large; values have 64 bits");
     let only_digits = |part: &str| -> String { part.chars().filter(char::is_ascii_digit).collect() };
-    let mantissa: i128 = only_digits(&text[..fraction]).parse().map_err(|_| too_large())?;
-    let exponent: u32 = format!("0{}", only_digits(&text[fraction..end])).parse().map_err(|_| too_large())?;
-    let power = |exponent: u32| 10i128.checked_pow(exponent).ok_or_else(too_large);
-    let scaled = mantissa.checked_mul(power(exponent)?).ok_or_else(too_large)?;
-    let divisor = power(only_digits(&text[whole..fraction]).len() as u32)?;
-    // Whoever writes 1.0 expects fractions between the bounds, unlike one who writes 1.5e6.
-    if scaled % divisor != 0 || whole < fraction && fraction == end {
-        return Err(format!(
-            "{spelling} is not written as a whole number, and a description has no fractions"
-        ));
-    }
-    Ok((Token::Number(scaled / divisor), end))
+    let value = || {
+        let mantissa: i128 = only_digits(&text[..fraction]).parse().ok()?;
+        let exponent: u32 = format!("0{}", only_digits(&text[fraction..end])).parse().ok()?;
+        let places = only_digits(&text[whole..fraction]).len() as u32;
+        if is_small {
+            return Some(Token::Decimal {
+                units: mantissa,
+                places: places + u32::from(u8::try_from(exponent).ok()?),
+            });
+        }
+        let scaled = mantissa.checked_mul(10_i128.checked_pow(exponent)?)?;
+        let divisor = 10_i128.checked_pow(places)?;
+        // Whoever writes 1.0 expects fractions between the bounds, unlike one who writes 1.5e6.
+        if scaled % divisor != 0 || places > 0 && fraction == end {
+            return Some(Token::Decimal { units: mantissa, places: places - exponent });
+        }
+        Some(Token::Number(scaled / divisor))
+    };
+    Ok((value().unwrap_or(Token::Long(&text[..end])), end))
 }
 
 /// "; did you mean ...?" where one of `known` is a slip of the hand away from `word`.

@@ -1,26 +1,36 @@
 //! Turns the text of a description into a [`Format`]: its version, blocks and branches.
 
+mod domains;
 mod edges;
 mod exprs;
 mod fields;
 mod letters;
 mod lex;
+mod lines;
+mod long;
+mod repeats;
 mod require;
+mod rules;
+mod terms;
 
 use self::lex::{Token, Tokens};
 use super::expr::Expr;
-use super::model::{
-    Domain, Field, FieldId, Form, Format, Graph, Hints, Line, LineId, Place, Repeat, RepeatId, Step, Uses,
-};
+use super::model::{Domain, Field, FieldId, Form, Format, Hints, Line, LineId, Place, RepeatId, Step, Uses};
 use crate::InputError;
 
 const VERSION: i128 = 1;
 const MAX_BYTES: usize = 64 << 10;
 const MAX_FIELDS: usize = 1000;
-const MAX_NESTING: usize = 8;
 const KEYWORDS: [&str; 4] = ["repeat", "either", "require", "format"];
 
 type Parsed<T> = Result<T, InputError>;
+
+/// What becomes of `require sum(a) = m` for an array.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ArraySums {
+    Built,
+    Checked,
+}
 
 struct Parser<'a> {
     format: Format,
@@ -35,10 +45,18 @@ struct Parser<'a> {
     /// The names of blocks that have ended. Only a sum over such a block may use them.
     closed: Vec<FieldId>,
     in_total: bool,
+    in_require: bool,
+    /// Whether the condition so far reads more than single numbers.
+    needs_rule: bool,
+    /// Whether an expression has failed at a name that is not known.
+    has_missed_name: bool,
+    /// Whether a repeat has run to the end of the input.
+    has_ended: bool,
+    array_sums: ArraySums,
     depth: usize,
 }
 
-pub(super) fn parse(source: &str) -> Parsed<Format> {
+pub(super) fn parse(source: &str, array_sums: ArraySums) -> Parsed<Format> {
     let start = Place { line: 1, column: 1 };
     if source.len() > MAX_BYTES {
         return Err(start.error(format!("a description has at most {} KB", MAX_BYTES >> 10)));
@@ -69,9 +87,15 @@ pub(super) fn parse(source: &str) -> Parsed<Format> {
         visible: Vec::new(),
         closed: Vec::new(),
         in_total: false,
+        in_require: false,
+        needs_rule: false,
+        has_missed_name: false,
+        has_ended: false,
+        array_sums,
         depth: 0,
     };
     parser.format.body = parser.block(None)?;
+    parser.share_summed_lengths();
     parser.spread_sizes();
     Ok(parser.format)
 }
@@ -101,7 +125,9 @@ impl Parser<'_> {
         while let Some(tokens) = self.pending.pop_if(|next| Some(next.indent) > outer) {
             self.tokens = tokens;
             if self.keyword("require") {
+                self.in_require = true;
                 self.require()?;
+                self.in_require = false;
                 continue;
             }
             let at = self.tokens.place();
@@ -109,6 +135,11 @@ impl Parser<'_> {
                 return Err(
                     at.error("this line is not in line with those above; only `repeat` opens a block")
                 );
+            }
+            if self.has_ended {
+                return Err(at.error(
+                    "the repeat above runs to the end of the input; end it with `until`, as in `until 0`",
+                ));
             }
             if let Some(scope) = line_scope.take() {
                 self.close(scope);
@@ -161,40 +192,6 @@ impl Parser<'_> {
             return Err(at.error(format!("another kind of line starts with {word} already")));
         }
         Ok(line)
-    }
-
-    fn repeat(&mut self, at: Place) -> Parsed<Step> {
-        let count = self.arithmetic()?;
-        let (first_field, scope) = (self.format.fields.len(), self.visible.len());
-        let id = self.open_repeat(count.clone(), None, at)?;
-        let has_colon = self.tokens.eat(":");
-        let body = match self.tokens.peek() {
-            Token::End => self.block(Some(self.tokens.indent)).inspect(|_| self.close(scope))?,
-            _ if has_colon => vec![self.step()?],
-            _ => return Err(self.tokens.expected("`:` or the end of the line after the count")),
-        };
-        if body.is_empty() {
-            return Err(at.error("nothing is repeated; indent the lines below `repeat`"));
-        }
-        let has_sizes = self.format.fields[first_field..].iter().any(|field| field.uses.size);
-        self.mark(&count, |uses| uses.tests |= has_sizes);
-        Ok(self.close_repeat(id, body))
-    }
-
-    fn open_repeat(&mut self, count: Expr, graph: Option<Graph>, at: Place) -> Parsed<RepeatId> {
-        if self.open.len() == MAX_NESTING {
-            return Err(at.error(format!("blocks nest at most {MAX_NESTING} deep")));
-        }
-        self.mark(&count, Uses::set_length);
-        self.open.push(self.format.repeats.len());
-        self.format.repeats.push(Repeat { count, body: Vec::new(), graph, at });
-        Ok(self.format.repeats.len() - 1)
-    }
-
-    fn close_repeat(&mut self, id: RepeatId, body: Vec<Step>) -> Step {
-        self.open.pop();
-        self.format.repeats[id].body = body;
-        Step::Repeat(id)
     }
 
     fn close(&mut self, scope: usize) {

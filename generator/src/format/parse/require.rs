@@ -1,9 +1,10 @@
 //! Parses `require` lines, and moves each condition to the first line at which it can be decided.
 
 use super::lex::Token;
-use super::{Parsed, Parser};
+use super::{ArraySums, Parsed, Parser};
 use crate::format::expr::{Expr, Op};
-use crate::format::model::{Condition, FieldId, Form, LineId, Place, Total};
+use crate::format::model::{Condition, FieldId, Form, LineId, Place, RepeatId, Total};
+use crate::format::rules::Holds;
 
 /// Which end of a number's range a hint bounds.
 #[derive(Clone, Copy)]
@@ -15,19 +16,44 @@ pub(super) enum Side {
 impl Parser<'_> {
     pub(super) fn require(&mut self) -> Parsed<()> {
         let (at, text) = (self.tokens.place(), self.tokens.rest());
-        if self.tokens.is("sum") && self.tokens.ahead(1) == Token::Symbol("(") && self.next_list(2).is_none()
-        {
+        let is_call = self.tokens.ahead(1) == Token::Symbol("(");
+        if self.tokens.is("sum") && is_call && self.next_list(2).is_none() {
             return self.total(at, text);
         }
-        let holds = self.condition()?;
+        if self.tokens.is("distinct") && is_call {
+            return self.distinct_fields(at, &text);
+        }
+        if self.tokens.is("count") && is_call && self.tokens.ahead(3) == Token::Name("in") {
+            return self.tally(at, text);
+        }
+        if self.tokens.has("reaches") && self.resolve("reaches", at).is_err() {
+            return if self.tokens.has("through") { self.way(at, text) } else { self.reach(at, text) };
+        }
+        let scope = self.visible.len();
+        let indices = self.all_indices()?;
+        self.needs_rule = !indices.is_empty();
+        let condition = self.condition()?;
+        let condition = self.with_places(condition, 0)?;
+        self.visible.truncate(scope);
         self.tokens.expect_end()?;
-        let line = self.deciding_line(&holds, at)?;
-        let Expr::Binary(Op::Less | Op::AtMost | Op::Equal | Op::Unequal | Op::And | Op::Or, ..) = holds
+        let line = self.deciding_line(&condition, at)?;
+        let Expr::Binary(Op::Less | Op::AtMost | Op::Equal | Op::Unequal | Op::And | Op::Or, ..) = condition
         else {
             return Err(self.tokens.expected("a comparison, as in `require n*m <= 1e6`"));
         };
-        self.hint_from(&holds);
-        self.format.lines[line].conditions.push(Condition { holds, text, at });
+        if self.needs_rule {
+            return self.add_holds(Holds { indices, condition }, at, text);
+        }
+        self.hint_from(&condition);
+        let mut unbuilt = Vec::new();
+        for part in condition.conjuncts() {
+            if self.array_sums == ArraySums::Checked || !self.array_sum(part, at, &text)? {
+                unbuilt.push(part.clone());
+            }
+        }
+        if let Some(holds) = unbuilt.into_iter().reduce(|a, b| a.with(Op::And, b)) {
+            self.format.lines[line].conditions.push(Condition { holds, text, at });
+        }
         Ok(())
     }
 
@@ -35,22 +61,30 @@ impl Parser<'_> {
     fn total(&mut self, at: Place, text: String) -> Parsed<()> {
         self.tokens.take();
         self.tokens.take();
+        if let [Token::Name(name), Token::Symbol(")"), Token::Symbol("=")] =
+            [0, 1, 2].map(|steps| self.tokens.ahead(steps))
+        {
+            self.tokens.go_to(self.tokens.position() + 3);
+            return self.exact_sum(name, at, text);
+        }
         self.in_total = true;
-        let term = self.arithmetic()?;
+        self.in_require = false;
+        let term = self.term()?;
         self.in_total = false;
         self.tokens.expect(")", "after the term")?;
         let is_strict = self.tokens.eat("<");
         if !is_strict {
-            self.tokens.expect("<=", "and a limit for the sum")?;
+            self.tokens.expect("<=", "and a limit for the sum; `=` is for the sum of one name")?;
         }
-        let limit = self.arithmetic()?.plus(-i128::from(is_strict));
+        let limit = self.term()?;
+        let ([term, limit], _) = self.aligned(term, limit)?;
+        let limit = limit.plus(-i128::from(is_strict));
         self.tokens.expect_end()?;
 
         let line = self.deciding_line(&term, at)?;
+        let over = self.summed_repeat(line, at)?;
         let (lines, fields) = (&self.format.lines, &self.format.fields);
         let within = &lines[line].within;
-        let over = within.iter().find(|repeat| !self.open.contains(repeat)).or(within.last());
-        let &over = over.ok_or_else(|| at.error("a sum needs an array, or a value inside a `repeat`"))?;
         let is_known = |id: FieldId| {
             let other = fields[id].line;
             other == line
@@ -63,8 +97,15 @@ impl Parser<'_> {
         if !limit.fields().into_iter().all(is_before) {
             return Err(at.error("the limit of a sum may use only values from before the `repeat`"));
         }
-        self.format.totals.push(Total { term, limit, line, over, text, at });
+        self.format.totals.push(Total { term, limit, line, over, is_exact: false, text, at });
         Ok(())
+    }
+
+    /// The repeat that a sum of this line's values runs over: the outermost that has ended, or else the innermost.
+    pub(super) fn summed_repeat(&self, line: LineId, at: Place) -> Parsed<RepeatId> {
+        let within = &self.format.lines[line].within;
+        let over = within.iter().find(|repeat| !self.open.contains(repeat)).or(within.last());
+        over.copied().ok_or_else(|| at.error("a sum needs an array, or a value inside a `repeat`"))
     }
 
     fn deciding_line(&self, expr: &Expr, at: Place) -> Parsed<LineId> {

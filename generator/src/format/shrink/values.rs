@@ -50,7 +50,7 @@ impl Subject {
     pub(super) fn groups(&self) -> Vec<Vec<FieldId>> {
         let fields: BTreeSet<FieldId> =
             self.input.items.iter().filter_map(|item| Some(self.plain(item)?.0)).collect();
-        let is_number = |id: &FieldId| self.format().fields[*id].domain.letters.is_none();
+        let is_number = |id: &FieldId| self.format().fields[*id].domain.is_numeric();
         let numbers: Vec<FieldId> = fields.iter().copied().filter(is_number).collect();
         let amounts: Vec<FieldId> = numbers
             .iter()

@@ -52,7 +52,7 @@ fn is_plain(field: &Field) -> bool {
 }
 
 fn is_amount(field: &Field) -> bool {
-    field.domain.letters.is_none() && !matches!(field.form, Form::End)
+    field.domain.is_numeric() && !matches!(field.form, Form::End)
 }
 
 pub(super) fn change_one(subject: &Subject, rng: &mut Rng) -> Option<Vec<Item>> {

@@ -48,7 +48,7 @@ pub(super) fn block_of(format: &Format, field: &Field) -> Option<RepeatId> {
 }
 
 pub(super) fn is_numeric(field: &Field) -> bool {
-    field.domain.letters.is_none()
+    field.domain.is_numeric()
 }
 
 fn have_one_range(a: &Field, b: &Field) -> bool {

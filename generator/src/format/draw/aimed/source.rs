@@ -86,7 +86,7 @@ impl<'a> AimedDraw<'a> {
         );
         match (self.aim, role) {
             (Aim::Maximum, Role::From | Role::Source) => Some(range.low),
-            (Aim::Maximum, _) => self.plain.format.fields[id].domain.letters.is_none().then_some(range.high),
+            (Aim::Maximum, _) => self.plain.format.fields[id].domain.is_numeric().then_some(range.high),
             (_, Role::Source) if is_on_graph => Some(range.low),
             (_, Role::Target) if is_on_graph => Some(range.high),
             (_, Role::Weight) if self.weight.is_some() => {
@@ -164,7 +164,10 @@ impl<'a> AimedDraw<'a> {
         let (len, values) = (frame.len(), frame.range.low..=frame.range.high);
         let letters = frame.field.domain.letters.as_ref();
         if self.aim == Aim::Maximum {
-            return letters.is_none().then(|| vec![frame.range.high; len]);
+            if frame.field.numeral().is_some() {
+                return Some(vec![9; len]);
+            }
+            return frame.field.domain.is_numeric().then(|| vec![frame.range.high; len]);
         }
         if self.queues[id].len() == len {
             return Some(std::mem::take(&mut self.queues[id]).into());
@@ -266,6 +269,10 @@ impl Source for AimedDraw<'_> {
     fn line(&mut self) {
         self.weight = self.weights.pop_front();
         self.plain.line();
+    }
+
+    fn wasted(&mut self, steps: usize) {
+        self.plain.wasted(steps);
     }
 
     fn retry(&mut self, tries: usize) -> bool {
