@@ -40,7 +40,8 @@ impl Judge {
 
     /// Whether a run under sanitizers can say anything of a failure. Of a program that is only slow it cannot.
     pub(crate) fn can_trace(&self, Counterexample { input, failure }: &Counterexample) -> bool {
-        let has_build = self.sanitized_build.is_some() || is_sanitized(&self.solution);
+        let has_build = self.sanitized_build.is_some()
+            || source_of(&self.solution).is_some_and(|source| source.is_sanitized);
         has_build
             && match failure.verdict() {
                 Verdict::TimeLimit => self.problem.cells(input) <= ENDLESS_UP_TO_CELLS,
@@ -64,20 +65,18 @@ impl Judge {
         if failure.outcome.succeeded() {
             faults.retain(|fault| fault.kind != TraceKind::LackOfRoom);
         }
-        let stops = !faults.is_empty() || matches!(failure.outcome.end, End::Signalled(_));
+        let stops = !faults.is_empty()
+            || [failure.outcome.end, outcome.end].iter().any(|end| matches!(end, End::Signalled(_)));
         let halt = if stops { Halt::AtFault } else { Halt::AtMain };
         self.put_harmless_last(worker, &traced, &files, &mut faults)?;
-        let mut diagnosis = Diagnosis { faults: quotes(&files, &faults), ..Diagnosis::default() };
-        if let Some(program) = sanitized.as_program() {
-            let warnings =
-                program.source.iter().flat_map(|source| warnings(source, &files, &faults, &outcome));
-            diagnosis.compiler_warnings = warnings.collect();
-            // No file can stand in for an interactor.
-            if self.problem.interactor.is_none() {
-                diagnosis.debug = toolchain::debug_command(program, &files, input, halt).unwrap_or_default();
-            }
-        }
-        Ok(diagnosis)
+        // No file can stand in for an interactor.
+        let program = sanitized.as_program().filter(|_| self.problem.interactor.is_none());
+        Ok(Diagnosis {
+            faults: quotes(&files, &faults),
+            compiler_warnings: warnings([&self.solution, &sanitized], &files, &faults, &outcome),
+            debug: program.and_then(|program| toolchain::debug_command(program, &files, input, halt).ok()?),
+            ..Diagnosis::default()
+        })
     }
 
     fn run_traced(
@@ -127,11 +126,8 @@ fn own_files(solver: &Solver) -> Option<OwnFiles> {
     OwnFiles::of(solver.as_program()?, MIRROR)
 }
 
-fn is_sanitized(solver: &Solver) -> bool {
-    solver
-        .as_program()
-        .and_then(|program| program.source.as_ref())
-        .is_some_and(|source| source.sanitized.is_some())
+fn source_of(solver: &Solver) -> Option<&SourceFacts> {
+    solver.as_program()?.source.as_ref()
 }
 
 /// The first at each place.
@@ -170,17 +166,38 @@ fn quotes(files: &OwnFiles, faults: &[Fault]) -> Vec<Quote> {
     kept.map(|(_, fault)| files.quote(fault.place, &fault.message)).collect()
 }
 
-/// Those on a fault's own line come first.
-fn warnings(source: &SourceFacts, files: &OwnFiles, faults: &[Fault], traced: &Outcome) -> Vec<Quote> {
-    let is_unchecked = source.language == "c" || traced.is_overwhelmed();
+/// Of any of the solution's builds. Those on a fault's own line come first.
+fn warnings(builds: [&Solver; 2], files: &OwnFiles, faults: &[Fault], traced: &Outcome) -> Vec<Quote> {
+    let sources = builds.into_iter().filter_map(source_of);
+    let is_unchecked = traced.is_overwhelmed() || sources.clone().any(|source| source.language == "c");
     let may_lack_return = is_unchecked || faults.iter().any(|fault| fault.message.contains(NO_RETURN));
-    let mut found: Vec<(Place, &str)> = Vec::new();
-    for warning in source.sanitized.iter().flat_map(|build| telling_warnings(&build.messages)) {
-        let Some(place) = warning.places.iter().find_map(|text| files.place_in(text)) else { continue };
-        if (may_lack_return || !warning.is_about_return) && !found.contains(&(place, warning.message)) {
-            found.push((place, warning.message));
+    let mut found: Vec<OwnWarning> = Vec::new();
+    for warning in sources.flat_map(|source| telling_warnings(&source.build.messages)) {
+        let mut places = warning.places.iter().filter_map(|text| files.place_in(text));
+        let Some(place) = places.next() else { continue };
+        let own = OwnWarning { place, subject: places.next().unwrap_or(place), message: warning.message };
+        let is_known = found.iter().any(|known| known.subject == own.subject && known.message == own.message);
+        if !is_known && (may_lack_return || !warning.is_about_return) {
+            found.push(own);
         }
     }
-    found.sort_by_key(|(place, _)| faults.iter().all(|fault| fault.place != *place));
-    found.into_iter().take(MOST_WARNINGS).map(|(place, message)| files.quote(place, message)).collect()
+    found.sort_by_key(|warning| faults.iter().all(|fault| fault.place != warning.place));
+    found.iter().take(MOST_WARNINGS).map(|warning| warning.quote(files)).collect()
+}
+
+/// A compiler's warning about one of the user's lines.
+struct OwnWarning<'a> {
+    place: Place,
+    /// The line that its note points to, such as a variable's declaration, or else `place`.
+    subject: Place,
+    message: &'a str,
+}
+
+impl OwnWarning<'_> {
+    fn quote(&self, files: &OwnFiles) -> Quote {
+        if self.subject == self.place {
+            return files.quote(self.place, self.message);
+        }
+        files.quote(self.place, &format!("{}; see {}", self.message, files.name(self.subject)))
+    }
 }

@@ -25,7 +25,7 @@ pub(crate) use history::WarmRun;
 pub(crate) use outcome::{Fidelity, Outcome};
 pub(crate) use own_files::{OwnFiles, Place};
 pub(crate) use pool::{DoesNotReturn, Pool, Step};
-pub(crate) use program::{Files, Program, SanitizedBuild, SourceFacts};
+pub(crate) use program::{BuildRecord, Files, Program, SourceFacts};
 pub(crate) use reports::Report;
 pub(crate) use solver::{Job, Mode, Solver};
 pub(crate) use traces::{Trace, TraceKind, traces};

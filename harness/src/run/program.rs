@@ -76,19 +76,19 @@ pub(crate) struct SourceFacts {
     pub(crate) opens: Vec<String>,
     /// Whether `--sanitize` would add checks to it.
     pub(crate) could_sanitize: bool,
-    /// Set if it is a build with sanitizers.
-    pub(crate) sanitized: Option<SanitizedBuild>,
+    pub(crate) is_sanitized: bool,
+    pub(crate) build: BuildRecord,
     /// Whether PyPy would run it, and probably faster.
     pub(crate) could_use_pypy: bool,
 }
 
-/// What a diagnosis needs of a build with sanitizers.
+/// What a diagnosis needs of a build.
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
-pub(crate) struct SanitizedBuild {
+pub(crate) struct BuildRecord {
     /// The compiler's.
     pub(crate) messages: String,
-    /// Builds the same without optimisation, in a folder that has the source's copy.
-    pub(crate) debug_command: Vec<String>,
+    /// The command that builds the same without optimisation, in a folder that has the source's copy.
+    pub(crate) unoptimised: Vec<String>,
 }
 
 impl SourceFacts {

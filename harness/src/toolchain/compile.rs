@@ -14,7 +14,7 @@ use super::cache::Cache;
 use super::dependencies::Dependencies;
 use super::headers::{self, MIRROR};
 use super::languages::{Language, WarmKind};
-use super::sanitizers::{self, Sanitizers};
+use super::sanitizers::Sanitizers;
 use super::template::Values;
 use super::tool::{self, Report};
 use super::{BuildError, Preprocessor, Source, advice, java, python};
@@ -311,9 +311,7 @@ impl Compilation<'_> {
                 if !hook.is_empty() {
                     store::write(&folder.join(HOOK_MARK), b"")?;
                 }
-                if self.order.sanitizers.is_some() {
-                    sanitizers::write_record(folder, language, &values, &report.messages)?;
-                }
+                super::record::write(folder, language, &values, &report.messages)?;
                 return Ok(report);
             }
             let mut flags = values.get("flags").to_vec();

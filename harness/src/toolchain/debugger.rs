@@ -10,7 +10,7 @@ use super::headers::MIRROR;
 use super::sanitizers::Sanitizers;
 use crate::model::error::{Result, cannot_read};
 use crate::model::{digest, show};
-use crate::run::{OwnFiles, Program, SanitizedBuild, SourceFacts};
+use crate::run::{OwnFiles, Program, SourceFacts};
 
 /// Enough to keep apart the sessions in one cache.
 const NAME_DIGITS: usize = 12;
@@ -29,7 +29,6 @@ struct Session<'a> {
     name: String,
     program: &'a Program,
     source: &'a SourceFacts,
-    build: &'a SanitizedBuild,
     executable: &'a Path,
 }
 
@@ -66,13 +65,7 @@ impl<'a> Session<'a> {
         let setting =
             format!("{executable:?} {} {} {:?}", source.name, program.limits.stack_bytes, program.files);
         let name = format!("debug-{}", &digest::of_parts([setting.as_bytes(), input])[..NAME_DIGITS]);
-        Some(Self {
-            name,
-            program,
-            source,
-            build: source.sanitized.as_ref()?,
-            executable: executable.as_ref(),
-        })
+        Some(Self { name, program, source, executable: executable.as_ref() })
     }
 
     fn keep(&self, name: &Path, content: &[u8]) -> Result<PathBuf> {
@@ -95,7 +88,7 @@ impl<'a> Session<'a> {
             _ if word == MIRROR => original.parent().unwrap_or(&original).display().to_string(),
             _ => word.clone(),
         };
-        let compile = match &self.build.debug_command[..] {
+        let compile = match &self.source.build.unoptimised[..] {
             [] => "false".to_owned(),
             words => show::command(words.iter().map(word_here)),
         };

@@ -182,7 +182,8 @@ fn facts(Order { source, language, sanitizers, preprocessor, .. }: Order, built:
     let sanitizer_flags = if sanitize { &language.sanitize[..] } else { &[] };
     SourceFacts {
         name: source.name.clone(),
-        sanitized: sanitize.then(|| sanitizers::read_record(&built.folder)),
+        is_sanitized: sanitize,
+        build: super::record::read(&built.folder),
         copy: built.source,
         invented_name: built.invented_name,
         language: language.name.clone(),

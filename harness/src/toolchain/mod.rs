@@ -16,6 +16,7 @@ mod memo;
 mod modules;
 mod prebuilt;
 mod python;
+mod record;
 mod runners;
 mod sanitizers;
 mod snapshot;

@@ -1,21 +1,16 @@
 //! The ways to build and run a program with sanitizers.
 
 use std::ffi::OsString;
-use std::path::Path;
 
 use super::languages::Language;
 use super::template::Values;
-use crate::model::error::{Result, cannot_write};
+use crate::model::error::Result;
 use crate::model::limits::Bonus;
-use crate::run::SanitizedBuild;
-use crate::store;
 
 /// Sanitizers slow a program down and keep freed memory.
 pub(super) const BONUS: Bonus = Bonus { time_factor: 5, extra_ms: 1000, memory_factor: 3, extra_mb: 512 };
 /// Filling a larger block would take memory that the program only reserves.
 const MOST_FILLED_BYTES: u32 = 64 << 20;
-/// In the folder of each build.
-const RECORD: &str = "sanitized.json";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Sanitizers {
@@ -61,27 +56,4 @@ impl Sanitizers {
             ("UBSAN_OPTIONS".to_owned(), format!("halt_on_error={halts}").into()),
         ]
     }
-}
-
-/// `values` are those with which the compiler has just succeeded.
-pub(super) fn write_record(
-    folder: &Path,
-    language: &Language,
-    values: &Values,
-    messages: &str,
-) -> Result<()> {
-    let mut values = values.clone();
-    let mut flags = values.get("flags").to_vec();
-    flags.retain(|flag| !flag.as_encoded_bytes().starts_with(b"-O"));
-    values.set("flags", flags);
-    let debug_command =
-        values.expand(&language.build)?.iter().map(|word| word.display().to_string()).collect();
-    let record = SanitizedBuild { messages: messages.to_owned(), debug_command };
-    let text = serde_json::to_vec(&record).map_err(|error| cannot_write(folder, error))?;
-    store::write(&folder.join(RECORD), &text)
-}
-
-/// A build from an earlier release has none, and then says nothing.
-pub(super) fn read_record(folder: &Path) -> SanitizedBuild {
-    serde_json::from_slice(&std::fs::read(folder.join(RECORD)).unwrap_or_default()).unwrap_or_default()
 }

@@ -194,3 +194,18 @@ fn an_interactive_solution_s_line_is_named_too() {
     assert_quotes(&sandbox, &finding["faults"], "over.c", "table[n]", "index 4 out of bounds");
     assert_eq!(finding["debug"], Value::Null);
 }
+
+#[test]
+fn an_unset_variable_that_only_the_plain_build_warns_of_is_quoted() {
+    if !have(&["g++", "python3"]) {
+        return;
+    }
+    let sandbox = echo();
+    let source = "#include <cstdio>\n\
+                  static const int& least(const int& a, const int& b) { return b < a ? b : a; }\n\
+                  int main() {\n  int x;\n  int best;\n  while (scanf(\"%d\", &x) == 1) best = least(best, x);\n  \
+                  printf(\"%d\\n\", -1 - (best & 1));\n}\n";
+    sandbox.write("least.cpp", source);
+    let finding = sandbox.run("replay p 1 least.cpp --json").exits(1).finding();
+    assert_quotes(&sandbox, &finding["compiler_warnings"], "least.cpp", "best", "; see least.cpp:5");
+}
