@@ -28,7 +28,7 @@ const TELLING: [&str; 22] = [
 const MISSING_RETURN: &str = "return-type";
 const FORMAT: &str = "format";
 /// A warning about the insides of a container of libstdc++ is mostly false, and tells the user nothing.
-const LIBRARY_MEMBER: &str = "::_M_";
+const LIBRARY_INSIDES: [&str; 2] = ["::_M_", "__gnu_cxx::"];
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct CompilerWarning<'a> {
@@ -47,7 +47,9 @@ pub(crate) fn telling_warnings(messages: &str) -> Vec<CompilerWarning<'_>> {
 fn warning<'a>(lines: &[&'a str]) -> Option<CompilerWarning<'a>> {
     let name = name_in(lines[0]).filter(|name| TELLING.contains(name))?;
     let (place, message) = parts(lines[0])?;
-    if message.contains(LIBRARY_MEMBER) || name == FORMAT && is_harmless_format(message) {
+    let is_about_library = LIBRARY_INSIDES.iter().any(|sign| message.contains(sign));
+    let is_noise = if name == FORMAT { is_harmless_format(message) } else { is_about_library };
+    if is_noise {
         return None;
     }
     let notes = lines[1..].iter().take_while(|line| name_in(line).is_none()).filter_map(|line| parts(line));

@@ -9,7 +9,7 @@ use super::player::player;
 use crate::load;
 use crate::model::excerpt::{Excerpt, Row};
 use crate::model::finding::{Answer, Finding};
-use crate::model::show::{counted, number};
+use crate::model::show::number;
 use crate::report::text;
 use crate::report::wording::{Offer, offers};
 
@@ -63,9 +63,10 @@ fn output(label: &str, text: &str, excerpt: Option<&Excerpt>) -> Html {
 fn extent(excerpt: &Excerpt) -> String {
     let last = excerpt.numbered().last().map_or(excerpt.first_line, |row| row.number);
     if excerpt.first_line == 1 && last == excerpt.lines {
-        return counted(excerpt.lines, "line");
+        return excerpt.length();
     }
-    format!("lines {} to {} of {}", number(excerpt.first_line), number(last), number(excerpt.lines))
+    let bound = if excerpt.is_partial { "at least " } else { "" };
+    format!("lines {} to {} of {bound}{}", number(excerpt.first_line), number(last), number(excerpt.lines))
 }
 
 fn rows(excerpt: &Excerpt) -> Html {
