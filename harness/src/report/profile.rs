@@ -97,7 +97,7 @@ fn columns(mut steps: Vec<u32>, ladders: usize) -> Vec<u32> {
     let mut place = 0;
     while steps.len() > COLUMNS {
         steps.remove(place);
-        place = if place + 3 < steps.len() { place + 1 } else { 0 };
+        place = if place + 4 < steps.len() { place + 1 } else { 0 };
     }
     steps
 }

@@ -188,7 +188,13 @@ impl Runs {
 pub(crate) fn locate_findings(folder: &Path, findings: &mut [Finding]) -> HashMap<String, Vec<u8>> {
     let mut inputs = HashMap::new();
     for finding in findings {
-        let Some((path, input)) = RunFolder::input_of(folder, finding) else {
+        let found = RunFolder::input_of(folder, finding);
+        // Neither the whole output nor the debugger's script travels with a run folder.
+        finding.actual_path.take_if(|path| !Path::new(path).is_file());
+        if found.as_ref().is_none_or(|(path, _)| has_moved(finding, path)) {
+            finding.diagnosis.debug = None;
+        }
+        let Some((path, input)) = found else {
             finding.retest = None;
             continue;
         };
@@ -199,14 +205,17 @@ pub(crate) fn locate_findings(folder: &Path, findings: &mut [Finding]) -> HashMa
     inputs
 }
 
+fn has_moved(finding: &Finding, input: &Path) -> bool {
+    finding.path.as_deref().map(Path::new) != Some(input)
+}
+
 /// The command that judges the input at `path` again.
 fn retest_at(path: &Path, folder: &Path, finding: &Finding) -> Option<String> {
     let own_corpus = RunFolder::corpus_in(folder);
     let is_pending = finding.pending.as_ref().is_some_and(|name| path.ends_with(name));
-    let has_moved = finding.path.as_deref().map(Path::new) != Some(path);
     if path.starts_with(own_corpus.join(&finding.problem)) {
         Some(Retest::of(finding)?.in_corpus(&own_corpus))
-    } else if is_pending || has_moved {
+    } else if is_pending || has_moved(finding, path) {
         Some(Retest::of(finding)?.shrinking(path))
     } else {
         finding.retest.clone()

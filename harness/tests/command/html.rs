@@ -121,6 +121,11 @@ fn long_outputs_are_shown_around_their_difference_and_guesses_are_quoted() {
         ["expected: lines 94 to 101 of 184", "<mark>97</mark>", "<mark>&lt;b&gt;</mark>", "<dt>output</dt>"];
     assert_has(&sandbox.read("run.html"), &parts);
     assert_has(&sandbox.read("run.html"), &["# guess: from &lt;the&gt; samples"]);
+    // As on another machine, where the file with the whole output is not.
+    sandbox.shell("rm -r p").exits(0);
+    sandbox.run("report run --html run.html").exits(0).never_says("\n  output ");
+    assert_has(&sandbox.read("run.html"), &parts[..3]);
+    assert!(!sandbox.read("run.html").contains(parts[3]));
 }
 
 #[test]

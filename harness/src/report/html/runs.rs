@@ -26,6 +26,8 @@ pub(crate) fn page(runs: &Runs) -> String {
                 tag("h2", format!("Cases of {} by family and size", subject.problem)),
                 cases(&rows),
             ]);
+        }
+        if rows.iter().flat_map(|row| row.slowest_by_cells.iter()).any(|&micros| micros > 0) {
             body.extend([
                 tag("h2", format!("Time against size on {}", subject.problem)),
                 times(summary, &rows),
@@ -69,7 +71,8 @@ fn findings(runs: &Runs) -> Html {
     ])
 }
 
-fn cases(rows: &[&Coverage]) -> Html {
+fn cases(families: &[&Coverage]) -> Html {
+    let (rows, idle): (Vec<&Coverage>, Vec<&Coverage>) = families.iter().partition(|row| row.cases > 0);
     let largest = u64::from(rows.iter().map(|row| row.largest).max().unwrap_or(0));
     let count = |row: &Coverage, bucket: usize| row.by_size.get(bucket).copied().unwrap_or(0);
     let buckets: Vec<usize> =
@@ -89,7 +92,13 @@ fn cases(rows: &[&Coverage]) -> Html {
     };
     let bounds = buckets.iter().map(|bucket| format!("≤ {}", number((1 << bucket).min(largest))));
     let heads = ["family", "all"].map(str::to_owned).into_iter().chain(bounds);
-    tag("section", table("Cases by family and size", heads, rows.iter().map(row)))
+    let idle: Vec<&str> = idle.iter().map(|row| row.family.as_str()).collect();
+    let remark =
+        (!idle.is_empty()).then(|| classed("p", "quiet", format!("No case ran of {}.", idle.join(", "))));
+    tag(
+        "section",
+        [table("Cases by family and size", heads, rows.iter().map(row)), remark.unwrap_or_default()],
+    )
 }
 
 fn times(summary: &Summary, rows: &[&Coverage]) -> Html {
