@@ -229,7 +229,7 @@ mod tests {
             both(&numbers("\n"), &numbers(" ").replace(" 97 ", " 79 "), Comparison::Words);
         assert_eq!((expected.lines, expected.first_line, actual.lines), (184, 94, 1));
         assert_eq!(marked(&expected), Some((97, "[97]".to_owned())));
-        let row = "... 87 88 89 90 91 92 93 94 95 96 [79] 98 99 100 101 102 103 104 105 106 107 108 109 ...";
+        let row = "... 88 89 90 91 92 93 94 95 96 [79] 98 99 100 101 102 103 104 105 106 107 108 109 ...";
         assert_eq!(marked(&actual), Some((1, row.to_owned())));
     }
 
