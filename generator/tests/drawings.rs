@@ -66,6 +66,20 @@ fn points_come_in_lines_or_in_two_arrays() {
 }
 
 #[test]
+fn names_and_decimals_are_spelled_as_in_the_input() {
+    let description =
+        "n: 2..9\nrepeat n: name[1..9]: \"a-z\"\nrequire distinct(name)\ntree(n) named name, by: one of name";
+    let named = Graph {
+        of_edges: vec![column("by", "al")],
+        of_vertices: vec![column("name", "bo al")],
+        ..graph(GraphKind::Tree, 1, 2, &[[2, 1]])
+    };
+    assert_eq!(shapes(description, "2\nbo\nal\nal bo al\n"), [Shape::Graph(named)]);
+    let points = Shape::Points { x: column("x", "-0.50"), y: column("y", "1.00"), others: Vec::new() };
+    assert_eq!(shapes("n: 1..9\nrepeat n: x y: -1.00..1.00", "1\n-0.50 1.00\n"), [points]);
+}
+
+#[test]
 fn what_is_doubtful_or_large_is_not_drawn() {
     let path: String = (1..60).map(|vertex| format!("{vertex} {}\n", vertex + 1)).collect();
     for (description, input) in [
@@ -75,6 +89,8 @@ fn what_is_doubtful_or_large_is_not_drawn() {
         ("n m: 1..9\na[n]: 0..9\nrepeat m: x y: 1..n", "2 1\n0 0\n1 2\n"),
         ("t: 1..9\nrepeat t: x y: 0..9", "1\n1 2\n"),
         ("n: 1..9\nrepeat n: s[1..5]: \"ab\"", "2\nab\nba\n"),
+        ("repeat 1..9 until 0 0: x y: 0..9", "1 2\n0 0\n"),
+        ("n: 1..9\nrepeat n: x y: 1..1e30", "2\n1 2\n3 4\n"),
         ("n: 1..99\ntree(n)", &format!("60\n{path}")),
     ] {
         assert_eq!(shapes(description, input), [], "{description}");

@@ -1,7 +1,9 @@
 //! Tells the trees, graphs, grids and point sets in an input. Where the description leaves a doubt, there is none.
 
+use std::collections::HashMap;
+
 use super::expr::Expr;
-use super::model::{self, Field, FieldId, Form, Format, RepeatId};
+use super::model::{self, Field, FieldId, Form, Format, Notation, RepeatId};
 use super::parsed::{Item, ParsedInput};
 use crate::drawing::{Column, Drawing, Graph, GraphKind, Shape};
 
@@ -27,11 +29,18 @@ struct Finder<'a> {
     format: &'a Format,
     /// The latest value of each number.
     numbers: Vec<Option<i128>>,
+    /// The latest values of each field that later ones quote.
+    names: HashMap<FieldId, Column>,
     drawings: Vec<Drawing>,
 }
 
 pub(super) fn drawings(format: &Format, input: &ParsedInput) -> Vec<Drawing> {
-    let mut finder = Finder { format, numbers: vec![None; format.fields.len()], drawings: Vec::new() };
+    let mut finder = Finder {
+        format,
+        numbers: vec![None; format.fields.len()],
+        names: HashMap::new(),
+        drawings: Vec::new(),
+    };
     finder.search(&Block::read(&mut input.items.as_slice(), None), None);
     finder.drawings.truncate(MOST_DRAWINGS);
     finder.drawings
@@ -64,6 +73,11 @@ impl Finder<'_> {
                 self.numbers[id] = Some(value.into());
             }
         }
+        for (repeat, rounds) in &block.repeats {
+            for &id in &self.format.repeats[*repeat].names {
+                self.names.insert(id, self.words(id, rounds));
+            }
+        }
         let of_lists = block
             .values
             .iter()
@@ -86,13 +100,22 @@ impl Finder<'_> {
 
     fn column(&self, id: FieldId, values: impl IntoIterator<Item = i64>) -> Column {
         let field = self.field(id);
-        let spelled = |value: i64| match &field.domain.letters {
-            Some(letters) => {
-                letters.get(value as usize).map(|&letter| char::from(letter).into()).unwrap_or_default()
+        let spelled = |value: i64| match (&field.domain.letters, &field.domain.notation) {
+            (Some(letters), _) => char::from(letters[value as usize]).into(),
+            (None, Notation::Name(named)) => {
+                let name = self.names.get(named).and_then(|names| names.values.get(value as usize - 1));
+                name.cloned().unwrap_or_default()
             }
-            None => field.domain.show(value),
+            (None, _) => field.domain.show(value),
         };
         Column { name: field.name.clone(), values: values.into_iter().map(spelled).collect() }
+    }
+
+    /// The word that a field is in each round.
+    fn words(&self, id: FieldId, rounds: &[Block]) -> Column {
+        let items = rounds.iter().flat_map(|round| &round.values).filter(|(field, _)| *field == id);
+        let values = items.map(|(_, item)| self.column(id, item.values().iter().copied()).values.concat());
+        Column { name: self.field(id).name.clone(), values: values.collect() }
     }
 
     fn evaluate(&self, expr: &Expr) -> Option<i128> {
@@ -109,7 +132,9 @@ impl Finder<'_> {
         }
         let counts_questions =
             |&id: &FieldId| COUNTS_OF_QUESTIONS.contains(&&*self.field(id).name.to_lowercase());
-        if repeat.count.fields().iter().any(counts_questions)
+        // Lines that go on to the end, or to a sentinel, are most often tests too.
+        if repeat.open_end.is_some()
+            || repeat.count.fields().iter().any(counts_questions)
             || !matches!(repeat.body[..], [model::Step::Line(_)])
         {
             return None;
@@ -151,6 +176,12 @@ impl Finder<'_> {
             rules if rules.acyclic && rules.connected => GraphKind::Tree,
             _ => GraphKind::Undirected,
         };
+        let mut of_vertices = without_fields(self.lists(block, &graph.vertices.fields(), vertices as usize));
+        if let Some(Notation::Name(named)) = columns.first().map(|&(end, _)| &self.field(end).domain.notation)
+        {
+            of_vertices
+                .insert(0, self.names.get(named).filter(|names| names.values.len() <= MOST_POINTS)?.clone());
+        }
         Some(Shape::Graph(Graph {
             kind,
             first: graph.base.try_into().ok()?,
@@ -160,7 +191,7 @@ impl Finder<'_> {
                 .map(|round| Some([end(round, 0)?, end(round, 1)?]))
                 .collect::<Option<_>>()?,
             of_edges: without_fields(columns.into_iter().skip(2)),
-            of_vertices: without_fields(self.lists(block, &graph.vertices.fields(), vertices as usize)),
+            of_vertices,
         }))
     }
 
@@ -189,16 +220,20 @@ impl Finder<'_> {
     /// A grid that is described as one row, repeated.
     fn rows(&self, rounds: &[Block]) -> Option<Shape> {
         let [(id, _)] = rounds.first()?.values[..] else { return None };
-        self.field(id).list().filter(|list| list.rows.is_none() && !list.rules.lines)?;
+        self.field(id)
+            .list()
+            .filter(|list| list.rows.is_none() && !list.rules.lines && list.rules.spelling.is_none())?;
         self.table(id, &rounds.iter().map(|round| round.values[0].1.values()).collect::<Vec<&[i64]>>())
     }
 
     fn table(&self, id: FieldId, rows: &[&[i64]]) -> Option<Shape> {
         let width = rows.first()?.len();
         let is_even = rows.iter().all(|row| row.len() == width);
-        let has_blanks =
-            self.field(id).domain.letters.as_ref().is_some_and(|letters| letters.contains(&b' '));
-        if !is_even || has_blanks || width == 0 || width.max(rows.len()) > LONGEST_SIDE {
+        if !is_even
+            || self.field(id).domain.has_spaces()
+            || width == 0
+            || width.max(rows.len()) > LONGEST_SIDE
+        {
             return None;
         }
         let rows = rows.iter().map(|row| self.column(id, row.iter().copied()).values.join(" "));
@@ -231,7 +266,7 @@ impl Finder<'_> {
 fn is_axis(field: &Field, axis: char) -> bool {
     let name = field.name.to_lowercase();
     let is_index = |rest: &str| rest.chars().all(|letter| letter.is_ascii_digit() || "_is".contains(letter));
-    field.domain.letters.is_none() && name.strip_prefix(axis).is_some_and(is_index)
+    field.domain.is_numeric() && field.numeral().is_none() && name.strip_prefix(axis).is_some_and(is_index)
 }
 
 fn without_fields(columns: impl IntoIterator<Item = (FieldId, Column)>) -> Vec<Column> {
