@@ -16,6 +16,7 @@ mod changes;
 mod clues;
 mod components;
 mod cuts;
+mod draft;
 #[doc(hidden)]
 pub mod drawing;
 mod format;
@@ -32,6 +33,8 @@ mod text;
 pub use changes::Changes;
 pub use clues::Clues;
 pub use cuts::cuts;
+#[doc(hidden)]
+pub use draft::{DraftError, draft, is_statement};
 pub use format::describe;
 pub use garden::garden;
 pub use inputs::{Attack, Effort, Family, InputError, Inputs, Kind, Measure, Pass, Sizing};

@@ -87,6 +87,8 @@ Examples:
         #[command(flatten)]
         build: BuildFlags,
     },
+    /// Print an input.fmt made from sample inputs and the statement's text
+    Draft(super::draft::Draft),
     /// Start a problem folder that runs at once
     New(super::new::New),
     /// Print a completion script for a shell

@@ -3,6 +3,7 @@
 mod args;
 mod audit;
 mod corpus;
+mod draft;
 mod error;
 mod explain;
 mod flags;
@@ -93,6 +94,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Profile(args) => profile::run(args),
         Command::Corpus(args) => corpus::run(args),
         Command::List { problem, build } => list::run(problem.as_deref(), &build.into()),
+        Command::Draft(args) => draft::run(&args),
         Command::New(args) => new::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -33,6 +33,7 @@ use error::LoadError;
 pub(crate) use folder::is_problem as is_problem_folder;
 pub(crate) use loose::is_solution;
 pub(crate) use overrides::Overrides;
+pub(crate) use samples::Material;
 pub(crate) use setup::{Setup, Solutions, target_for_function};
 use spec::Spec;
 pub(crate) use spec::{Functions, Home};

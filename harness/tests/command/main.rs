@@ -17,6 +17,7 @@ mod causes;
 mod cluster;
 mod corpus;
 mod described;
+mod draft;
 mod explain;
 mod findings;
 mod folders;

@@ -1,6 +1,7 @@
 //! Finds the tests that lie in a plain folder.
 
 mod cph;
+mod material;
 mod names;
 mod tree;
 
@@ -8,6 +9,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+pub(crate) use material::Material;
 pub(super) use tree::under;
 
 use super::files::{files_in, inside, sources_in};
