@@ -15,7 +15,7 @@ fn assert_valid(inputs: &dyn Inputs, input: &[u8], source: &str) {
 
 #[test]
 fn whatever_is_generated_is_accepted() {
-    for source in all_samples() {
+    for source in SAMPLES {
         let inputs = described(source);
         for (size, count) in [(1, 8), (2, 20), (3, 20), (5, 20), (9, 12), (13, 4)] {
             for input in cases(&*inputs, size, count) {
@@ -37,7 +37,7 @@ fn the_greatest_size_can_be_generated() {
 
 #[test]
 fn whatever_is_proposed_is_accepted() {
-    for source in all_samples() {
+    for source in SAMPLES {
         let (inputs, mut proposals) = (described(source), 0);
         let mut efforts = None;
         for input in [1, 4, 9].into_iter().flat_map(|size| cases(&*inputs, size, 1).skip(1).step_by(2)) {
@@ -105,7 +105,7 @@ fn mutated_inputs_are_refused_or_read_into_the_exact_form() {
     let pieces =
         ["", "0", "1", "2", "-", " ", "\n", "\r\n", "a", "#", "é", "\0", "99999", "9223372036854775807"];
     let mut dice = Dice(2);
-    for source in all_samples() {
+    for source in SAMPLES {
         let inputs = described(source);
         for input in cases(&*inputs, 4, 20) {
             let mutated = dice.mutate(&input, &pieces);

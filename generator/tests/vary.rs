@@ -3,7 +3,7 @@
 mod format_support;
 
 use banrye_generator::{Clues, Inputs, garden, swans};
-use format_support::{all_samples, cases, described, rows, seed, shown};
+use format_support::{SAMPLES, cases, described, rows, seed, shown};
 
 /// Far more than halving needs on these inputs.
 const MOST_HALVINGS: usize = 400;
@@ -16,7 +16,10 @@ fn clues() -> Clues {
 }
 
 fn all_inputs() -> impl Iterator<Item = (&'static str, Box<dyn Inputs>)> {
-    all_samples().map(|source| (source, described(source))).chain([("swans", swans()), ("garden", garden())])
+    SAMPLES
+        .iter()
+        .map(|&source| (source, described(source)))
+        .chain([("swans", swans()), ("garden", garden())])
 }
 
 fn variants(inputs: &dyn Inputs, input: &str, size: u32) -> Vec<String> {

@@ -46,22 +46,21 @@ const BUILT: &str = "_built";
 /// # Ok::<(), banrye_generator::InputError>(())
 /// ```
 pub fn describe(source: &str) -> Result<Box<dyn Inputs>, InputError> {
-    let format = parse::parse(source, ArraySums::Built)?;
+    let format = Arc::new(parse::parse(source, ArraySums::Built)?);
     let unbuilt =
-        if format.has_only_array_sums() { Some(parse::parse(source, ArraySums::Checked)?) } else { None };
+        format.has_only_array_sums().then(|| parse::parse(source, ArraySums::Checked).map(Arc::new));
+    let unbuilt = unbuilt.transpose()?;
     let released = unbuilt.as_ref().unwrap_or(&format);
-    let shapes = draw::shapes(released);
-    let max_size = released.greatest_size().min(MAX_SIZE) as u32;
+    let (shapes, max_size) = (draw::shapes(released), released.greatest_size().min(MAX_SIZE) as u32);
     let aims = Aims::new(released, Clues::default());
-    let format = Arc::new(format);
-    let (recent, tiny) = (Arc::new(Recent::new(&format)), Tiny::new(&format));
+    let (recent, tiny) = (Arc::new(Recent::new(&format)), Tiny::new(released));
     Ok(Box::new(Described { format, unbuilt, shapes, aims, max_size, recent, tiny }))
 }
 
 struct Described {
     format: Arc<Format>,
     /// Released seeds meet the sum of an array by luck. They keep their bytes, since this is tried first.
-    unbuilt: Option<Format>,
+    unbuilt: Option<Arc<Format>>,
     shapes: Vec<&'static Shape>,
     aims: Aims,
     max_size: u32,

@@ -342,13 +342,19 @@ impl Format {
         &self.fields[self.lines[line].fields[0]].name
     }
 
-    /// Whether it has rules, and all of them are sums of an array.
+    /// Whether it has the exact sum of an array, and nothing else that came after the first release.
     pub(super) fn has_only_array_sums(&self) -> bool {
-        let of_lines = self.lines.iter().flat_map(|line| &line.rules);
-        let mut rules = of_lines.chain(self.repeats.iter().flat_map(|repeat| &repeat.rules)).peekable();
+        let mut rules = self.lines.iter().flat_map(|line| &line.rules).peekable();
+        let is_plain = |field: &Field| {
+            matches!(field.domain.notation, Notation::Whole)
+                && field.list().is_none_or(|list| list.rules.spelling.is_none())
+        };
+        let is_counted =
+            |repeat: &Repeat| repeat.keys.is_empty() && repeat.rules.is_empty() && repeat.open_end.is_none();
         rules.peek().is_some()
             && rules.all(|rule| matches!(rule.demand, Demand::Sum(Sum { over: None, .. })))
-            && self.repeats.iter().all(|repeat| repeat.keys.is_empty())
+            && self.fields.iter().all(is_plain)
+            && self.repeats.iter().all(is_counted)
     }
 
     /// Whether no two rounds of the repeat agree in this one field.

@@ -32,7 +32,8 @@ pub(super) fn print_value(text: &mut Vec<u8>, domain: &Domain, names: &Names, va
     }
     match domain.notation {
         Notation::Whole => print_whole(text, value),
-        Notation::Name(field) => text.extend(&names[field][value as usize - 1]),
+        // A name is missing only after a rule has changed their count, and that text is thrown away.
+        Notation::Name(field) => text.extend(names[field].get(value as usize - 1).into_iter().flatten()),
         Notation::Decimal(_) | Notation::Words(_) => text.extend(domain.show(value).bytes()),
     }
 }

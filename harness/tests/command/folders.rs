@@ -226,7 +226,11 @@ fn a_case_of_an_earlier_problem_accuses_nobody() {
 
 #[test]
 fn a_description_has_no_fractions() {
-    Sandbox::new().write("input.fmt", "x: 0.0..1.0").run("gen . 1").exits(2).says("no fractions");
+    Sandbox::new()
+        .write("input.fmt", "x: 0.0..1.0, a[x]: 1..9")
+        .run("gen . 1")
+        .exits(2)
+        .says("not a decimal");
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod draft;
 mod explain;
 mod findings;
 mod folders;
+mod forms;
 mod html;
 mod interactive;
 mod kattis;

@@ -136,7 +136,9 @@ impl Parser<'_> {
         if low.constant() > Some(0) {
             self.hint(count, Side::High, sum.total.clone().with(Op::Div, low));
         }
-        if high.constant() > Some(0) {
+        // What bounds a count from below becomes a size, and SIZE would cap a total that may well be large.
+        if high.constant() > Some(0) && sum.total.fields().iter().all(|&id| self.format.fields[id].uses.size)
+        {
             self.hint(count, Side::Low, sum.total.clone().plus(-1).with(Op::Div, high).plus(1));
         }
     }

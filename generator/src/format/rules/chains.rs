@@ -9,11 +9,9 @@ use super::elements::{Sweep, each_index};
 use super::scene::{Scene, Slot};
 use crate::format::expr::{Element, Expr, Op};
 
-/// Returns whether most of them are in the upper half of their range, so that there is more room below.
-pub(super) fn sort(scene: &mut Scene, holds: &Holds) -> bool {
-    let mut is_near_top = false;
+pub(super) fn sort(scene: &mut Scene, holds: &Holds) {
     for part in holds.condition.conjuncts() {
-        if let Expr::Binary(Op::Less | Op::AtMost, a, b) = part
+        if let Expr::Binary(op @ (Op::Less | Op::AtMost), a, b) = part
             && let ([lesser], [greater]) = (&elements(a)[..], &elements(b)[..])
             && lesser.field == greater.field
             && !scene.format.fields[lesser.field].uses.size
@@ -23,16 +21,12 @@ pub(super) fn sort(scene: &mut Scene, holds: &Holds) -> bool {
                 pairs.push([scene.locate(lesser)?, scene.locate(greater)?]);
                 Some(())
             });
-            sort_along(scene, &pairs);
-            let is_high = |&&[slot, _]: &&[Slot; 2]| {
-                scene
-                    .field_at(slot)
-                    .is_some_and(|(_, _, range)| scene.get(slot) > range.low.midpoint(range.high))
-            };
-            is_near_top |= 2 * pairs.iter().filter(is_high).count() > pairs.len();
+            let is_strict = *op == Op::Less && matches!((&**a, &**b), (Expr::Element(_), Expr::Element(_)));
+            for chain in chains(&pairs) {
+                sort_along(scene, &chain, is_strict);
+            }
         }
     }
-    is_near_top
 }
 
 fn elements(expr: &Expr) -> Vec<&Element> {
@@ -44,18 +38,38 @@ fn elements(expr: &Expr) -> Vec<&Element> {
 }
 
 /// Each pair is a slot and one that must not be less.
-fn sort_along(scene: &mut Scene, pairs: &[[Slot; 2]]) {
+fn chains(pairs: &[[Slot; 2]]) -> Vec<Vec<Slot>> {
     let mut next: HashMap<Slot, Slot> =
         pairs.iter().rev().map(|&[lesser, greater]| (lesser, greater)).collect();
     let followers: HashSet<Slot> = pairs.iter().map(|&[_, greater]| greater).collect();
-    for &[head, _] in pairs.iter().filter(|[lesser, _]| !followers.contains(lesser)) {
+    let heads = pairs.iter().map(|&[lesser, _]| lesser).filter(|lesser| !followers.contains(lesser));
+    let chain = |head: Slot| {
         let mut chain: Vec<Slot> = std::iter::successors(Some(head), |slot| next.remove(slot)).collect();
         // Around a cycle, the last slot is there already.
         if chain.split_last().is_some_and(|(last, others)| others.contains(last)) {
             chain.pop();
         }
-        let mut values: Vec<i64> = chain.iter().map(|&slot| scene.get(slot)).collect();
-        values.sort_unstable();
-        chain.into_iter().zip(values).for_each(|(slot, value)| scene.put(slot, value));
+        chain
+    };
+    heads.map(chain).collect()
+}
+
+/// Ties part towards the middle of the range, so that parting those of a grid's columns keeps its rows in order.
+fn sort_along(scene: &mut Scene, chain: &[Slot], is_strict: bool) {
+    let mut values: Vec<i64> = chain.iter().map(|&slot| scene.get(slot)).collect();
+    values.sort_unstable();
+    let field = chain.first().and_then(|&slot| scene.field_at(slot));
+    if let Some((_, field, range)) = field
+        && is_strict
+        && field.list().is_some_and(|list| !list.rules.parents && list.rules.quotas.is_empty())
+    {
+        let lower = values.partition_point(|&value| value <= range.low.midpoint(range.high));
+        for at in 1..lower {
+            values[at] = values[at].max(range.clamp(i128::from(values[at - 1]) + 1));
+        }
+        for at in (lower + 1..values.len()).rev() {
+            values[at - 1] = values[at - 1].min(range.clamp(i128::from(values[at]) - 1));
+        }
     }
+    chain.iter().zip(values).for_each(|(&slot, value)| scene.put(slot, value));
 }

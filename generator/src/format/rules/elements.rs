@@ -48,12 +48,10 @@ impl Holds {
     }
 
     pub(super) fn build(&self, scene: &mut Scene) -> Option<()> {
-        let is_near_top = chains::sort(scene, self);
-        let directed =
-            if is_near_top { [Sweep::Backward, Sweep::Forward] } else { [Sweep::Forward, Sweep::Backward] };
+        chains::sort(scene, self);
         let start = *scene.steps;
         let mut allowance = usize::MAX;
-        let sweeps = directed.into_iter().chain(std::iter::repeat(Sweep::Random));
+        let sweeps = [Sweep::Forward, Sweep::Backward].into_iter().chain(std::iter::repeat(Sweep::Random));
         for sweep in sweeps.take(MAX_SWEEPS) {
             let mut is_untouched = true;
             each_index(scene, &self.indices, sweep, &mut |scene| {
@@ -166,7 +164,9 @@ fn exchange(scene: &mut Scene, fields: [FieldId; 2], condition: &Expr) -> bool {
     let has_own_length = |id: FieldId| id > 0 && matches!(scene.format.fields[id - 1].form, Form::Length);
     let lengths = fields.iter().all(|&id| has_own_length(id)).then(|| fields.map(|id| scene.slot_of(id - 1)));
     let [a, b] = fields.map(|id| scene.places.latest[id]);
-    if lengths.is_none() && scene.items[a].values().len() != scene.items[b].values().len() {
+    let [first, second] = [a, b].map(|item| scene.items[item].field().map(|(_, range)| range));
+    if first != second || lengths.is_none() && scene.items[a].values().len() != scene.items[b].values().len()
+    {
         return false;
     }
     let swap = |scene: &mut Scene| {

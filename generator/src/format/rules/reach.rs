@@ -59,7 +59,11 @@ impl Reach {
         let run = scene.places.runs[self.graph].clone();
         let rounds: Vec<usize> = run.filter(|&item| scene.items[item] == Item::Round(self.graph)).collect();
         *scene.steps += vertices + rounds.len();
-        let edges = rounds.iter().map(|&round| ends(scene.items, graph, round)).collect();
+        let edges: Vec<_> = rounds.iter().map(|&round| ends(scene.items, graph, round)).collect();
+        // Another rule may have lowered the number of vertices since.
+        if edges.iter().flatten().any(|&end| end >= vertices) {
+            return None;
+        }
         let mut network = Network { graph, rounds, edges, exits: vec![Vec::new(); vertices] };
         network.list_exits();
         let vertex = |expr: &Expr| {

@@ -12,22 +12,28 @@ use crate::format::parsed::{Item, Range};
 use crate::format::rules::MAX_STEPS;
 use crate::rng::Rng;
 
-/// For each earlier round. The last free place is then missed once in e^20 times.
-const TRIES_PER_ROUND: usize = 20;
-/// Lets the spread grow to its full width even in the second round.
-const SPARE_TRIES: usize = 400;
+/// How long a free place is looked for.
+struct Patience {
+    /// For each earlier round. The last free place is missed once in e to this power.
+    per_round: usize,
+    /// Lets the spread grow even in the second round.
+    spare: usize,
+}
+
+const WITH_FIXED_COUNT: Patience = Patience { per_round: 20, spare: 400 };
+/// Giving up costs only a round or two then, and is common: many small tests may each run out of places.
+const WITH_FREE_COUNT: Patience = Patience { per_round: 6, spare: 30 };
 /// A spread of so many bits covers any range.
 const MAX_SPREAD: u32 = 64;
 /// From this spread on, lengths and kinds of line change too.
 const SPREAD_OF_SHAPES: u32 = 4;
-/// Where the places run out after so many rounds, a lower SIZE is worth trying.
-const MANY_ROUNDS: usize = 16;
 
 /// The rounds of one run so far.
 pub(super) struct Seen {
     /// For each of the repeat's keys, its values in those rounds.
     keys: Vec<HashSet<Vec<i64>>>,
     count: usize,
+    done: usize,
     /// A value moves by up to two to this power.
     spread: u32,
     rng: Option<Rng>,
@@ -35,7 +41,7 @@ pub(super) struct Seen {
 
 impl Seen {
     pub(super) fn new(repeat: &Repeat, count: usize) -> Self {
-        Self { keys: vec![HashSet::new(); repeat.keys.len()], count, spread: 0, rng: None }
+        Self { keys: vec![HashSet::new(); repeat.keys.len()], count, done: 0, spread: 0, rng: None }
     }
 
     /// Adds a round, unless one of its keys was there before. That one is returned.
@@ -43,6 +49,7 @@ impl Seen {
         let values: Vec<Vec<i64>> = keys.iter().map(|key| values_of(key, round)).collect();
         let clash = self.keys.iter().zip(&values).position(|(seen, values)| seen.contains(values));
         if clash.is_none() {
+            self.done += 1;
             for ((seen, key), values) in self.keys.iter_mut().zip(keys).zip(values) {
                 // The key may be in another kind of line than this round's.
                 if key.is_whole || !values.is_empty() {
@@ -70,62 +77,96 @@ fn values_of(key: &Key, round: &[Item]) -> Vec<i64> {
     values
 }
 
+/// What became of a round.
+#[derive(PartialEq, Eq)]
+pub(super) enum Round {
+    Taken,
+    /// No place was left for it, so it is gone, and the count has fallen to the rounds before it.
+    Dropped,
+}
+
+/// A round that repeats an earlier one.
+struct Clash<'a> {
+    key: &'a Key,
+    start: Checkpoint,
+    /// As they were at its start.
+    sums: Vec<i128>,
+}
+
 impl<S: Source> Walk<'_, S> {
-    pub(super) fn distinct_round(&mut self, repeat: &Repeat, seen: &mut Seen) -> Walked<()> {
+    pub(super) fn distinct_round(&mut self, repeat: &Repeat, seen: &mut Seen) -> Walked<Round> {
         let (start, sums) = (self.checkpoint(), self.state.sums.clone());
         self.block(&repeat.body)?;
         let Some(key) = seen.add(&repeat.keys, &self.state.parsed.items[start.items..]) else {
-            return Ok(());
+            return Ok(Round::Taken);
         };
-        if S::ADAPTS && self.move_round(repeat, seen, key, (start, &sums)) {
-            return Ok(());
+        let fault = Fault::new(key.at, key.breach.clone());
+        if !S::ADAPTS {
+            return Err(fault);
         }
-        Err(Fault { too_large: seen.keys[0].len() > MANY_ROUNDS, ..Fault::new(key.at, key.breach.clone()) })
+        let lower_count = self.count_for(repeat, seen.done);
+        let patience = if lower_count.is_some() { WITH_FREE_COUNT } else { WITH_FIXED_COUNT };
+        let clash = Clash { key, start, sums };
+        if self.move_round(repeat, seen, &clash, patience.per_round * seen.done + patience.spare) {
+            return Ok(Round::Taken);
+        }
+        let Some((field, count)) = lower_count else { return Err(fault) };
+        self.undo(&clash);
+        self.state.parsed.items.pop();
+        self.state.parsed.items[self.state.places.latest[field]].values_mut()[0] = count;
+        self.state.values[field] = count.into();
+        self.state.built = Some(fault);
+        Ok(Round::Dropped)
     }
 
-    /// Walks the latest round again with its key moved, until it is new. `before` is the state at its start.
-    fn move_round<'a>(
-        &mut self,
-        repeat: &'a Repeat,
-        seen: &mut Seen,
-        key: &'a Key,
-        before: (Checkpoint, &[i128]),
-    ) -> bool {
-        let (start, sums) = before;
+    /// The field and the value that give a repeat so many rounds, if its bounds allow that.
+    fn count_for(&self, repeat: &Repeat, rounds: usize) -> Option<(FieldId, i64)> {
+        let line = repeat.count.linear().filter(|line| line.factor == 1 && repeat.graph.is_none())?;
+        let item = self.state.parsed.items.get(self.state.places.latest[line.field])?;
+        let (id, range) = item.field().filter(|&(id, _)| id == line.field)?;
+        let count = rounds as i64 - line.offset;
+        range.contains(count).then_some((id, count))
+    }
+
+    fn undo(&mut self, clash: &Clash) {
+        self.roll_back(clash.start);
+        self.state.sums.copy_from_slice(&clash.sums);
+    }
+
+    /// Walks the latest round again with its key moved, until it is new.
+    fn move_round(&mut self, repeat: &Repeat, seen: &mut Seen, clash: &Clash, most_tries: usize) -> bool {
+        let (format, crowd, start) = (self.format, self.state.crowd, clash.start);
+        let mut key = clash.key;
         let mut round = self.state.parsed.items[start.items..].to_vec();
         let cost = self.state.parsed.cells - start.cells + ITEM_COST;
-        let (crowd, mut key) = (self.state.crowd, key);
         let mut rng = seen.rng.take().unwrap_or_else(|| {
             let first = values_of(key, &round).into_iter().fold(0, i64::wrapping_add);
             Rng::keyed([first as u64, start.bytes as u64, seen.count as u64])
         });
-        for tries in 1..=TRIES_PER_ROUND * seen.keys[0].len() + SPARE_TRIES {
+        for tries in 1..=most_tries {
             self.state.steps += cost;
             if self.state.steps > MAX_STEPS {
                 break;
             }
-            self.roll_back(start);
-            self.state.sums.copy_from_slice(sums);
-            self.state.crowd = crowd;
-            let format = self.format;
+            self.undo(clash);
             let mender = Mender::completing(&round);
             let mut mover =
                 Mover { format, mender, key, spread: seen.spread, count: seen.count, rng: &mut rng };
-            if (Walk { format, source: &mut mover, state: self.state }).block(&repeat.body).is_ok() {
-                let moved = &self.state.parsed.items[start.items..];
-                match seen.add(&repeat.keys, moved) {
-                    None => {
-                        seen.spread = seen.spread.saturating_sub(1);
-                        seen.rng = Some(rng);
-                        return true;
-                    }
-                    // This key may be free now, so the other one moves from here.
-                    Some(other) if !std::ptr::eq(other, key) => {
-                        key = other;
-                        round = moved.to_vec();
-                    }
-                    Some(_) => {}
+            let walked = Walk { format, source: &mut mover, state: self.state }.block(&repeat.body);
+            self.state.crowd = crowd;
+            let moved = &self.state.parsed.items[start.items..];
+            match walked.map(|()| seen.add(&repeat.keys, moved)) {
+                Ok(None) => {
+                    seen.spread = seen.spread.saturating_sub(1);
+                    seen.rng = Some(rng);
+                    return true;
                 }
+                // This key may be free now, so the other one moves from here.
+                Ok(Some(other)) if !std::ptr::eq(other, key) => {
+                    key = other;
+                    round = moved.to_vec();
+                }
+                _ => {}
             }
             if tries % 2 == 0 {
                 seen.spread = (seen.spread + 1).min(MAX_SPREAD);

@@ -1,6 +1,6 @@
 //! Walks the rounds of a repeat, and notes what later lines and rules need to know of them.
 
-use super::distinct::Seen;
+use super::distinct::{Round, Seen};
 use super::{Fault, ITEM_COST, Source, Walk, Walked};
 use crate::format::graphs::{self, EdgeCheck};
 use crate::format::model::{OpenEnd, Repeat, RepeatId};
@@ -30,7 +30,9 @@ impl<S: Source> Walk<'_, S> {
             self.source.round(id)?;
             self.state.parsed.items.push(Item::Round(id));
             let first = self.state.parsed.items.len();
-            self.round(id, &mut seen)?;
+            if self.round(id, &mut seen)? == Round::Dropped {
+                break;
+            }
             if let Some((edges, base)) = &mut edges {
                 let ends =
                     [0, 1].map(|end| (self.state.parsed.items[first + end].values()[0] - *base) as usize);
@@ -62,19 +64,19 @@ impl<S: Source> Walk<'_, S> {
         Ok(Some((EdgeCheck::new(graph.rules, vertices), graph.base)))
     }
 
-    fn round(&mut self, id: RepeatId, seen: &mut Seen) -> Walked<()> {
+    fn round(&mut self, id: RepeatId, seen: &mut Seen) -> Walked<Round> {
         let repeat = &self.format.repeats[id];
         let start = self.state.parsed.text.len();
         self.state.round_starts[id] = start;
         if repeat.keys.is_empty() {
             self.block(&repeat.body)?;
-        } else {
-            self.distinct_round(repeat, seen)?;
+        } else if self.distinct_round(repeat, seen)? == Round::Dropped {
+            return Ok(Round::Dropped);
         }
         if repeat.open_end.is_some() && self.state.parsed.text[start..].trim_ascii_start().is_empty() {
             return Err(Fault::new(repeat.at, "a round is empty, so the rounds cannot be counted"));
         }
-        Ok(())
+        Ok(Round::Taken)
     }
 
     /// Ends a repeat whose count is not in the input.
