@@ -45,12 +45,14 @@ function unpack(story) {
   return { life, time };
 }
 
-// Gives the look of any cell in one frame.
+// The look of every cell in one frame.
 function frame(story, { life, time }, now) {
   const isLast = now === story.captions.length - 1;
   const looks = Uint8Array.from(story.lives.flatMap(({ before, at, after, last }) =>
     [before, at, after].map(look => (isLast && last !== null ? last : look))));
-  return cell => looks[3 * life[cell] + 1 + Math.sign(now - time[cell])];
+  const lookOf = new Uint8Array(life.length);
+  for (let cell = 0; cell < life.length; cell++) lookOf[cell] = looks[3 * life[cell] + (now >= time[cell]) + (now > time[cell])];
+  return lookOf;
 }
 
 // A canvas that is sharp on any screen, and a pen that counts in CSS pixels.
@@ -68,7 +70,7 @@ function drawCells(canvas, story, lookOf, { top, left, rows, columns, side }) {
   Object.assign(pen, { font: `bold ${Math.round(side * 0.62)}px monospace`, textAlign: "center", textBaseline: "middle" });
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++) {
-      const look = story.looks[lookOf((top + row) * story.columns + left + column)];
+      const look = story.looks[lookOf[(top + row) * story.columns + left + column]];
       pen.fillStyle = TINTS[look.tint][0];
       pen.fillRect(column * side + 0.5, row * side + 0.5, side - 1, side - 1);
       pen.fillStyle = TINTS[look.tint][1];
@@ -90,20 +92,25 @@ function mapScale(cells, longer, room) {
 }
 
 // Each spot has the mean colour of its cells.
-function averaged(story, lookOf, down, across) {
-  const colours = story.looks.map(look => [1, 3, 5].map(at => parseInt(TINTS[look.tint][0].slice(at, at + 2), 16)));
-  const image = new ImageData(across.spots, down.spots), sums = new Uint32Array(image.data.length);
-  for (let row = 0, cell = 0; row < story.rows; row++) {
-    const start = Math.floor(row / down.group) * across.spots;
-    for (let column = 0; column < story.columns; column++, cell++) {
-      const at = 4 * (start + Math.floor(column / across.group)), colour = colours[lookOf(cell)];
-      for (let part = 0; part < 3; part++) sums[at + part] += colour[part];
-      sums[at + 3]++;
+function averaged({ rows, columns, looks }, lookOf, down, across) {
+  const [reds, greens, blues] = [1, 3, 5].map(at => Uint8Array.from(looks, look => parseInt(TINTS[look.tint][0].slice(at, at + 2), 16)));
+  const image = new ImageData(across.spots, down.spots), { data } = image;
+  for (let top = 0, at = 0; top < rows; top += down.group) {
+    for (let left = 0; left < columns; left += across.group) {
+      const high = Math.min(down.group, rows - top), wide = Math.min(across.group, columns - left);
+      let red = 0, green = 0, blue = 0;
+      for (let row = top; row < top + high; row++) {
+        for (let cell = row * columns + left, end = cell + wide; cell < end; cell++) {
+          red += reds[lookOf[cell]];
+          green += greens[lookOf[cell]];
+          blue += blues[lookOf[cell]];
+        }
+      }
+      data[at++] = red / (high * wide);
+      data[at++] = green / (high * wide);
+      data[at++] = blue / (high * wide);
+      data[at++] = 255;
     }
-  }
-  for (let at = 0; at < sums.length; at += 4) {
-    for (let part = 0; part < 3; part++) image.data[at + part] = sums[at + part] / sums[at + 3];
-    image.data[at + 3] = 255;
   }
   const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
   canvas.getContext("2d").putImageData(image, 0, 0);
@@ -115,7 +122,7 @@ function drawMarks(pen, { rows, columns, looks }, lookOf, high, wide) {
   const most = MARKS_TO_A_SIDE * Math.max(rows, columns), marks = looks.map(() => []);
   const weights = Uint8Array.from(looks, look => look.weight);
   for (let cell = 0; cell < rows * columns; cell++) {
-    const look = lookOf(cell);
+    const look = lookOf[cell];
     if (weights[look] > 0 && marks[look].length <= most) marks[look].push(cell);
   }
   for (const look of [...looks.keys()].sort((a, b) => weights[a] - weights[b])) {
