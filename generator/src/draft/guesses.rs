@@ -5,7 +5,7 @@ use super::layout::{Count, FieldId, Shape};
 use super::seen::MOST_WORDS;
 use super::sketch::{Edges, Kind, Proposal, Rule, Side, Sketch, Source, Topic};
 use super::term::{Function, Term};
-use super::told::{bounds, is_ordered, told_edges};
+use super::told::{bounds, told_edges};
 use super::values::word_list;
 
 /// Fewer values are too often in order, or all different, by chance.
@@ -58,7 +58,7 @@ impl Guesses<'_> {
                 && self.sketch.sees(id, other)
                 && !self.sketch.observed.fields[other].has_long
         };
-        (0..id).rev().filter(usable).collect()
+        (usize::from(self.sketch.layout.has_tests())..id).rev().filter(usable).collect()
     }
 
     fn graph(&mut self, end: FieldId, count: &Count, may_lack_graph: bool) {
@@ -85,12 +85,23 @@ impl Guesses<'_> {
                 options.iter().map(|option| Rule::Graph(edges.clone(), option)).collect()
             };
             if *count == Term::Value(edges.vertices).plus(-1) {
+                if !is_told {
+                    self.add(
+                        end,
+                        Topic::Graph,
+                        "a tree with the lower end first, as in the samples",
+                        with(&["tree", "sorted"]),
+                    );
+                }
                 self.add(end, Topic::Graph, "a tree, as in the samples", with(&["tree"]));
             } else if may_lack_graph
                 && seen[end].count >= EDGES_FOR_GRAPH
-                && !is_ordered(self.told, end)
                 && !count.values().contains(&&edges.vertices)
             {
+                if !is_told {
+                    let reason = "a simple connected graph with the lower end first, as in the samples";
+                    self.add(end, Topic::Graph, reason, with(&["simple", "connected", "sorted"]));
+                }
                 self.add(
                     end,
                     Topic::Graph,

@@ -31,6 +31,7 @@ mod cost {
     pub(super) const REPEAT: i64 = 1;
     pub(super) const SEVERAL_LINES: i64 = 2;
     pub(super) const FIXED_ROUNDS: i64 = 10;
+    pub(super) const FIXED_ROUNDS_OF_TEST: i64 = 4;
     pub(super) const UNTIL: i64 = 4;
     pub(super) const TO_END: i64 = 16;
     /// What a line that is still to be explained is expected to cost. Many lines are likely to be one repeat.
@@ -106,6 +107,14 @@ impl<'a> State<'a> {
         };
         if let Some(run @ 3..) = same(self.cursors.iter().map(alike)) {
             all.push((Rounds::Counted(Term::Number(run as i128)), cost::FIXED_ROUNDS));
+        }
+        // Tests of a fixed number of lines, such as boards.
+        let share = |cursor: &Cursor| {
+            let tests = usize::try_from(cursor.value(*self.known.first()?)?).ok()?;
+            (tests > 1 && cursor.rest.len().is_multiple_of(tests)).then(|| cursor.rest.len() / tests)
+        };
+        if !is_outermost && let Some(Some(lines @ 3..)) = same(self.cursors.iter().map(share)) {
+            all.push((Rounds::Counted(Term::Number(lines as i128)), cost::FIXED_ROUNDS_OF_TEST));
         }
         if is_outermost {
             let is_mark = |word: &&str| ["0", "-1", "0.0", "#", ".", "*", "end", "END", "EOI"].contains(word);

@@ -143,6 +143,11 @@ impl Layout {
         lengths.chain(rounds).flat_map(Term::values).copied().collect()
     }
 
+    /// Whether the input is a number, and then so many tests of several lines.
+    pub(super) fn has_tests(&self) -> bool {
+        matches!(&self.items[..], [Item::Line(first), Item::Repeat(_, test)] if first.len() == 1 && test.len() > 1)
+    }
+
     pub(super) fn places(&self) -> Vec<Place> {
         let mut places = vec![Place::default(); self.fields.len()];
         note_places(&self.items, &[], &mut places);

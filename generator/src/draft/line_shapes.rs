@@ -99,8 +99,10 @@ impl Scope<'_> {
             kinds.entry(first).or_default().push(Probe { words, ..*probe });
         }
         let are_numbers = kinds.keys().all(|word| word.len() == 1 && digits_of(word).is_some());
-        let may_be_queries =
-            kinds.keys().all(|word| word.parse().is_ok_and(|kind: usize| kind <= kinds.len()));
+        // A number that is alone on the first line, and never comes again, is rather the count of the others.
+        let starts_with_count = matches!(probes.first()?.words, [count] if kinds[count].len() == 1);
+        let may_be_queries = !starts_with_count
+            && kinds.keys().all(|word| word.parse().is_ok_and(|kind: usize| kind <= kinds.len()));
         let is_keyword =
             |word: &&str| word.is_ascii() && !word.contains(|letter: char| letter.is_ascii_digit());
         let has_numbers = |probe: &Probe| probe.words[1..].iter().any(|word| digits_of(word).is_some());

@@ -108,12 +108,6 @@ fn name_queries(layout: &mut Layout, statement: &Statement) -> i64 {
 /// Names the rest, and renames a field whose name is taken. No new name is one that the statement uses.
 pub(super) fn fill(layout: &mut Layout, observed: &Observed, statement: &Statement) {
     let places = layout.places();
-    let has_tests = |id: FieldId| {
-        layout.is_count(id)
-            && (id + 1..places.len()).any(|later| layout.is_count(later) && !places[later].within.is_empty())
-    };
-    let is_number_of_tests =
-        layout.items.len() == 2 && places.get(1).is_some_and(|next| next.line == 1) && has_tests(0);
     for id in 0..layout.fields.len() {
         let clashes = |other: FieldId| {
             layout.name(other) == layout.name(id)
@@ -125,7 +119,7 @@ pub(super) fn fill(layout: &mut Layout, observed: &Observed, statement: &Stateme
             continue;
         }
         let letters = match layout.fields[id].shape {
-            _ if id == 0 && is_number_of_tests => "t",
+            _ if id == 0 && layout.has_tests() => "t",
             _ if layout.is_count(id) => "nmqk",
             _ if observed.fields[id].has_text => "stw",
             Shape::Single if places[id].within.is_empty() => "kxyzuvw",

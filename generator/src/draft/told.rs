@@ -82,13 +82,7 @@ impl Told {
     fn of_graph(&self, sketch: &Sketch, option: &'static str) -> Option<Vec<Rule>> {
         let rules = || self.proposals.iter().flat_map(|proposal| &proposal.rules);
         let edges = sketch.pairs().into_iter().find_map(|(end, _)| told_edges(rules(), end))?;
-        let ends = vec![edges.end, edges.end + 1];
-        // `graph` cannot put the lower end first, but a repeat can.
-        Some(match (option, is_ordered(rules(), edges.end)) {
-            ("simple", true) => vec![Rule::DistinctRounds(ends), Rule::Differ(edges.end, edges.end + 1)],
-            ("loopless", _) => vec![Rule::Differ(edges.end, edges.end + 1)],
-            _ => vec![Rule::Graph(edges, option)],
-        })
+        Some(vec![Rule::Graph(edges, option)])
     }
 }
 
@@ -112,11 +106,6 @@ pub(super) fn told_edges<'a>(rules: impl IntoIterator<Item = &'a Rule>, end: Fie
         }
         _ => None,
     })
-}
-
-/// Whether the second of a pair is told to be no less than the first.
-pub(super) fn is_ordered<'a>(rules: impl IntoIterator<Item = &'a Rule>, end: FieldId) -> bool {
-    bounds(rules, end + 1, Side::Low).iter().any(|low| low.values().contains(&&end))
 }
 
 fn of_fact(sketch: &Sketch, fact: &Fact, links: &mut Vec<Link>) -> Option<Vec<Rule>> {

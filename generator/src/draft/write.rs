@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::layout::{Count, FieldId, Item, Rounds, Shape};
 use super::sketch::{Edges, Kind, Rule, Side, Sketch};
 use super::term::Term;
-use super::told::bounds;
+
 use super::values::{self, Written, fixed_word};
 
 /// Comments start in one column, unless a line is longer than this.
@@ -50,7 +50,9 @@ pub(super) fn is_lost(rule: &Rule, rules: &[Rule]) -> bool {
     let is_end = |&id: &FieldId| edges_at(rules, id).is_some();
     match rule {
         Rule::Bound(id, side, bound) => edges_at(rules, *id).is_some_and(|edges| match side {
-            Side::Low => *bound != Term::Number(edges.first_vertex),
+            Side::Low => {
+                *bound != Term::Number(edges.first_vertex) && gap_between_ends(rule, edges).is_none()
+            }
             Side::High => *bound != Term::Value(edges.vertices).plus(edges.first_vertex - 1),
         }),
         Rule::Differ(first, second) => is_end(first) != is_end(second),
@@ -61,6 +63,13 @@ pub(super) fn is_lost(rule: &Rule, rules: &[Rule]) -> bool {
         Rule::Values(id, _) | Rule::Option(id, _) => is_end(id),
         _ => false,
     }
+}
+
+/// 1 for the rule `u < v`, and 0 for `u <= v`.
+fn gap_between_ends(rule: &Rule, edges: &Edges) -> Option<i128> {
+    let is_rule =
+        |&gap: &i128| *rule == Rule::Bound(edges.end + 1, Side::Low, Term::Value(edges.end).plus(gap));
+    [0, 1].into_iter().find(is_rule)
 }
 
 impl Writer<'_> {
@@ -153,15 +162,17 @@ impl Writer<'_> {
                 Rule::Differ(first, second) if [*first, *second] == ends => Some("loopless"),
                 _ => None,
             });
-        }
-        if bounds(self.rules, ends[1], Side::Low).contains(&&Term::Value(ends[0]).plus(1)) {
-            options.insert("loopless");
+            if let Some(gap) = gap_between_ends(rule, edges) {
+                options.insert("sorted");
+                options.extend((gap == 1).then_some("loopless"));
+            }
         }
         if options.contains("simple") {
             options.remove("loopless");
         }
         let (vertices, count) = (self.sketch.layout.name(edges.vertices), self.sketch.layout.show(count));
         let mut head = match options.contains("tree") {
+            true if options.contains("sorted") => format!("tree({vertices}) sorted"),
             true => format!("tree({vertices})"),
             false => {
                 format!("graph({vertices}, {count}) {}", Vec::from_iter(options.into_iter().rev()).join(" "))

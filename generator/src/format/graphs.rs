@@ -51,6 +51,9 @@ impl EdgeCheck {
         if self.rules.no_loops && u == v {
             return Err("this edge joins a vertex to itself");
         }
+        if self.rules.sorted && u > v {
+            return Err("this edge has its higher end first");
+        }
         if self.rules.no_repeats && !self.seen.insert(self.rules.key([u, v])) {
             return Err("this edge repeats an earlier one");
         }

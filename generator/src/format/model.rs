@@ -123,6 +123,8 @@ pub(super) struct GraphRules {
     pub(super) acyclic: bool,
     pub(super) no_loops: bool,
     pub(super) no_repeats: bool,
+    /// The lower end of each edge comes first.
+    pub(super) sorted: bool,
 }
 
 impl GraphRules {
@@ -132,7 +134,7 @@ impl GraphRules {
 
     /// Whether `u v` and `v u` are different edges that may both be there.
     pub(super) fn is_two_way(self) -> bool {
-        self.directed && !self.acyclic
+        self.directed && !self.acyclic && !self.sorted
     }
 
     /// Edges with the same key repeat each other.

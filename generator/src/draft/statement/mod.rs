@@ -1,6 +1,6 @@
 //! Reads a statement: its samples, its picture of the input, the names that it gives, and its constraints.
 
-/// A regular expression that is compiled once.
+/// A regular expression that is compiled once. Its `\b` and `\w` know only ASCII, so `N개` has a boundary after `N`.
 macro_rules! pattern {
     ($source:expr) => {{
         static COMPILED: std::sync::LazyLock<regex_lite::Regex> = std::sync::LazyLock::new(|| {

@@ -155,8 +155,11 @@ impl<'a> Draw<'a> {
     }
 
     /// The edges whose ends are asked for next. Their vertices count from 0.
-    pub(super) fn set_edges(&mut self, graph: &Graph, vertices: usize, edges: Vec<[usize; 2]>) {
+    pub(super) fn set_edges(&mut self, graph: &Graph, vertices: usize, mut edges: Vec<[usize; 2]>) {
         self.work += vertices + edges.len();
+        if graph.rules.sorted {
+            edges.iter_mut().for_each(|ends| ends.sort_unstable());
+        }
         self.ends = edges.into_iter().flatten().map(|end| graph.base + end as i64).collect();
         self.next_end = 0;
     }

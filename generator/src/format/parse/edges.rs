@@ -6,7 +6,8 @@ use super::{Parsed, Parser};
 use crate::format::expr::{Expr, Op};
 use crate::format::model::{Domain, Form, Graph, GraphRules, Place, Step, Uses};
 
-const GRAPH_OPTIONS: [&str; 7] = ["simple", "loopless", "connected", "directed", "acyclic", "from", "named"];
+const GRAPH_OPTIONS: [&str; 8] =
+    ["simple", "loopless", "connected", "directed", "acyclic", "sorted", "from", "named"];
 
 impl Parser<'_> {
     /// `tree(n)` or `graph(n, m)`, options, and the fields that follow the ends of each edge.
@@ -61,8 +62,9 @@ impl Parser<'_> {
                     names = Some(self.earlier_names()?);
                     continue;
                 }
+                "sorted" => rules.sorted = true,
                 _ if is_tree => {
-                    return Err(self.tokens.expected("`from 0`, `named`, or a comma and a weight"));
+                    return Err(self.tokens.expected("`from 0`, `named`, `sorted`, or a comma and a weight"));
                 }
                 "simple" => {
                     rules.no_loops = true;
