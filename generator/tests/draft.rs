@@ -113,6 +113,7 @@ fn a_constraint_that_is_not_used_in_full_is_quoted() {
     for sentence in [
         "N is prime.",
         "N ≤ M",
+        "N ≤ θ",
         "If N is odd, N ≤ 5.",
         "N ≥ 8",
         "N ≤ 99, and no cat is hungry.",
@@ -162,6 +163,12 @@ fn edges_keep_their_lower_end_first() {
             assert!(u < v, "{edge}");
         }
     }
+}
+
+#[test]
+fn a_long_sample_keeps_its_layout() {
+    let edges: String = (2..=3000).map(|vertex| format!("/{vertex} {}", vertex / 2)).collect();
+    assert_eq!(without_comments(&drafted(&[&format!("3000{edges}")], None)), "n: 3000..3000/tree(n)");
 }
 
 #[test]

@@ -64,7 +64,7 @@ impl Sketch {
                 return Some(Term::Value(Operand::Field(*self.named(text).first()?)).inside(Function::Len));
             }
             [] if name.base == "i" => return Some(Term::Value(Operand::Index)),
-            [] if name.base.len() > 1 && name.index.is_empty() => {
+            [] if name.base.chars().count() > 1 && name.index.is_empty() => {
                 return Term::product_of_letters(&name.base, |letter| {
                     self.operand(&Name::new(letter, ""), 0, 1)
                 });

@@ -124,7 +124,7 @@ impl Guesses<'_> {
         if longest == 1 {
             return;
         }
-        if !self.is_told(id, Side::High) {
+        if !self.is_told(id, Side::High) && !self.sketch.shape(id).is_list() {
             let sketch = self.sketch;
             let texts = (0..id).rev().filter(|&other| {
                 shortest < longest && sketch.kinds[other] == Kind::Text && sketch.sees(id, other)

@@ -56,22 +56,18 @@ struct Search {
 /// Layouts that begin with `start`, each with its cost, the cheapest first.
 pub(super) fn layouts(start: &Layout, samples: &[Lines]) -> Vec<(Layout, i64)> {
     let words: usize = samples.iter().flatten().map(Vec::len).sum();
-    let search = Search { work_left: Cell::new(BASE_WORK + WORK_PER_WORD * words) };
+    let new_search = || Search { work_left: Cell::new(BASE_WORK + WORK_PER_WORD * words) };
+    let search = new_search();
     let cursors = samples.iter().map(|lines| Cursor::new(lines)).collect();
     let empty = State { layout: Layout::default(), cursors, known: Vec::new(), cost: 0 };
     let first =
         start.items.iter().try_fold(empty, |state, item| search.step(&state, start.clone(), item.clone(), 0));
-    let mut beam = Vec::from_iter(first);
-    let mut finished: Vec<State> = Vec::new();
-    for _ in 0..MOST_ITEMS {
-        let (done, open): (Vec<State>, Vec<State>) =
-            beam.into_iter().partition(|state| state.lines_left() == 0);
-        finished.extend(done);
-        let limit = finished.iter().map(|state| state.cost + MARGIN).min().unwrap_or(i64::MAX);
-        let hopeful = best(open.into_iter().filter(|state| state.cost < limit).collect());
-        beam = hopeful.iter().flat_map(|state| search.extensions(state, true)).collect();
-        beam.extend(hopeful.iter().take(MOST_STARTS_OF_TESTS).flat_map(|state| search.with_tests(state)));
-    }
+    let mut finished = Vec::new();
+    let mut starts = search.complete(Vec::from_iter(first), &mut finished);
+    // With work of its own, so that neither search can starve the other. Tests mostly start after one line.
+    let search = new_search();
+    starts.sort_by_key(|state| state.layout.items.len().abs_diff(1));
+    search.complete(starts.iter().flat_map(|state| search.with_tests(state)).collect(), &mut finished);
     best(finished).into_iter().take(MOST_LAYOUTS).map(|state| (state.layout, state.cost)).collect()
 }
 
@@ -156,8 +152,27 @@ impl Search {
         self.work_left.get() > 0
     }
 
+    /// Extends the states until they end. Returns those on the way after which tests might start.
+    fn complete<'a>(&self, mut beam: Vec<State<'a>>, finished: &mut Vec<State<'a>>) -> Vec<State<'a>> {
+        let mut starts = Vec::new();
+        for _ in 0..MOST_ITEMS {
+            let (done, open): (Vec<State>, Vec<State>) =
+                beam.into_iter().partition(|state| state.lines_left() == 0);
+            finished.extend(done);
+            let limit = finished.iter().map(|state| state.cost + MARGIN).min().unwrap_or(i64::MAX);
+            let hopeful = best(open.into_iter().filter(|state| state.cost < limit).collect());
+            beam = hopeful.iter().flat_map(|state| self.extensions(state, true)).collect();
+            let is_early = |state: &State| state.layout.items.len() <= MOST_ITEMS_BEFORE_TESTS;
+            starts.extend(hopeful.into_iter().take(MOST_STARTS_OF_TESTS).filter(is_early));
+        }
+        starts
+    }
+
     /// The state after one more item, if that fits every sample. `layout` has the item's fields.
     fn step<'a>(&self, state: &State<'a>, mut layout: Layout, item: Item, cost: i64) -> Option<State<'a>> {
+        if !self.spend(0) {
+            return None;
+        }
         let mut cursors = state.cursors.clone();
         let mut work = WORK_PER_STATE;
         let mut count = |event| work += if let Event::Words(_, words) = event { words.len() } else { 1 };
@@ -201,9 +216,7 @@ impl Search {
     /// The states after a repeat whose rounds have several lines.
     fn with_tests<'a>(&self, state: &State<'a>) -> Vec<State<'a>> {
         let mut all = Vec::new();
-        if state.layout.items.len() > MOST_ITEMS_BEFORE_TESTS {
-            return all;
-        }
+
         for (rounds, own_cost) in state.rounds(true) {
             // Tests without a count start at the first line.
             let is_likely = match &rounds {

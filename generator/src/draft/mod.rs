@@ -24,6 +24,7 @@ use self::layout::{FieldId, Layout};
 use self::reading::Lines;
 use self::sketch::Sketch;
 use self::statement::Statement;
+use crate::text::is_blank;
 
 /// Unused sentences are cut short, and then only counted, so that a description stays within its 64 KB.
 const LONGEST_QUOTE_BYTES: usize = 400;
@@ -38,6 +39,11 @@ pub enum DraftError {
     /// Neither the files nor the statement hold an input.
     #[error("there is no sample input; name a file that holds one, or paste the samples with the statement")]
     NoSample,
+    /// A description has no way to write it.
+    #[error(
+        "a sample has the character {0:?}, and a description has only ASCII; if that file is the statement, give it a line \"Input\""
+    )]
+    NotAscii(char),
     /// With the reader's or the generator's objection.
     #[error("no description fits all of the samples: {0}")]
     Unfit(String),
@@ -53,14 +59,17 @@ pub fn draft(samples: &[String], statement: Option<&str>) -> Result<String, Draf
     let statement = statement.map(statement::read).unwrap_or_default();
     let mut all: Vec<String> = Vec::new();
     for sample in samples.iter().chain(&statement.samples) {
-        if !sample.chars().all(crate::text::is_blank)
-            && !all.iter().any(|known| known.trim() == sample.trim())
-        {
+        if !sample.chars().all(is_blank) && !all.iter().any(|known| known.trim() == sample.trim()) {
             all.push(sample.clone());
         }
     }
     if all.is_empty() {
         return Err(DraftError::NoSample);
+    }
+    if let Some(letter) =
+        all.iter().flat_map(|sample| sample.chars()).find(|&letter| !letter.is_ascii() && !is_blank(letter))
+    {
+        return Err(DraftError::NotAscii(letter));
     }
     let lines: Vec<Lines> = all.iter().map(|sample| reading::lines(sample)).collect();
     let pictured = picture::whole(&statement.picture, &lines).map(|layout| (layout.fields.len(), layout));

@@ -13,7 +13,15 @@ const MOST_PARTS: usize = 40;
 pub(super) fn whole(picture: &[Row], samples: &[Lines]) -> Option<Layout> {
     let drawn = Builder::layout(picture, None)?;
     let others = (0..drawn.fields.len()).filter_map(|turned| Builder::layout(picture, Some(turned)));
-    std::iter::once(drawn).chain(others).find(|layout| observe(layout, samples).is_some())
+    let repeated = until_zeros(&drawn, samples);
+    std::iter::once(drawn).chain(others).chain(repeated).find(|layout| observe(layout, samples).is_some())
+}
+
+/// The picture may show one of several tests, after which a line of zeros follows.
+fn until_zeros(test: &Layout, samples: &[Lines]) -> Option<Layout> {
+    let last = samples.first()?.last().filter(|last| last.iter().all(|&word| word == "0"))?;
+    let rounds = Rounds::Until(last.iter().map(|&word| word.to_owned()).collect());
+    Some(Layout { fields: test.fields.clone(), items: vec![Item::Repeat(rounds, test.items.clone())] })
 }
 
 /// Ever shorter starts of the picture. What follows may be drawn as `query_1 … query_Q`, which tells nothing.

@@ -50,5 +50,5 @@ fn what_is_missing_or_too_much_is_named() {
     sandbox.run("draft page.txt other.md").exits(2).says("so is page.txt");
     sandbox.run("draft page.pdf").exits(2).says("copy its text");
     sandbox.run("draft absent.in").exits(2).says("absent.in");
-    sandbox.run("draft 1.in").exits(2).says("no description fits").says("ASCII");
+    sandbox.run("draft 1.in").exits(2).says("only ASCII");
 }

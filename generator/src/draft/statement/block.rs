@@ -54,6 +54,7 @@ pub(super) fn row(line: &str) -> Option<Row> {
                 has_dots = true;
                 continue;
             }
+            Kind::Sign(',') if has_dots => continue,
             _ => return None,
         };
         if run.last().is_some_and(|(last, _)| last.base != name.base) {

@@ -112,7 +112,7 @@ pub(super) fn read(text: &str) -> Statement {
     let (picture, prose) = picture_and_prose(&input);
     let about_input = sentences(&prose);
     let listed: Vec<String> = constraints.lines().flat_map(sentences).collect();
-    let mentions = mentions(&about_input, &listed);
+    let mentions = mentions(&sentences(&input), &listed);
     let indices = indices(&input, &mentions);
     // A story may give the bounds, but most of its formulas are about something else.
     let promises = pattern!(r"≤[^≤]{1,20}≤|guaranteed|보장|保証|保证|арантируется");
@@ -196,6 +196,7 @@ fn mentions(about_input: &[String], listed: &[String]) -> Vec<Mention> {
                 || is_number_of_tests(&pieces[place..]);
             let is_introduced = place > 0
                 && matches!(&pieces[place - 1], Piece::Prose(word) if ["integers", "정수"].contains(&word.as_str()));
+            let has_dots = groups.iter().flatten().any(|element| *element == Element::Dots);
             let elements: Vec<Element> = groups.iter().flat_map(|group| facts::without_dots(group)).collect();
             for name in elements.iter().flat_map(Element::terms).flat_map(|term| term.values()) {
                 let is_numbered = name.index.chars().all(|digit| digit.is_ascii_digit());
@@ -204,6 +205,8 @@ fn mentions(about_input: &[String], listed: &[String]) -> Vec<Mention> {
                         && (known.name.index == name.index || !is_numbered || known.name.is_general())
                 };
                 match mentions.iter_mut().find(is_same) {
+                    // The first of `a_1 a_2 … a_n` was taken for a single value.
+                    Some(known) if has_dots && name.is_general() => known.name = name.clone(),
                     Some(known) => known.counts |= counts,
                     None if ["i", "j"].contains(&name.base.as_str()) && !is_introduced => {}
                     None => mentions.push(Mention { name: name.clone(), counts }),

@@ -9,7 +9,7 @@ const COMMANDS: &[(&[&str], &str)] = &[
     (&["dots", "ldots", "cdots", "vdots", "ddots", "dotsc", "dotsb", "hdots"], " … "),
     (&["vert", "lvert", "rvert"], "|"), (&["lfloor"], "("), (&["rfloor"], ")"), (&["div"], "/"),
     (&["bmod", "mod"], " % "), (&["in"], " ∈ "), (&["lbrace"], "{"), (&["rbrace"], "}"), (&["sim"], "~"),
-    (&["frac", "dfrac", "tfrac"], " frac"), (&["alpha"], "α"), (&["beta"], "β"), (&["theta"], "θ"), (&["ell"], "l"),
+    (&["frac", "dfrac", "tfrac"], " frac"), (&["alpha"], "α"), (&["beta"], "β"), (&["theta"], "θ"), (&["omega"], "ω"), (&["ell"], "l"),
     (&["left", "right", "big", "bigl", "bigr", "displaystyle", "limits", "rm", "tt", "bf", "it", "item"], ""),
     (&["quad", "qquad", "noindent"], " "),
 ];

@@ -30,11 +30,11 @@ const HEADINGS: &[(Section, &[&str])] = &[
         "output", "outputs", "outputformat", "outputspecification", "outputdata", "出力", "出力形式", "출력", "출력형식",
         "выходныеданные", "форматвыходныхданных", "форматвывода", "输出", "输出格式", "输出描述", "salida", "ausgabe", "utdata",
     ]),
-    (Section::Examples, &["example", "examples", "sample", "samples", "пример", "примеры", "输入输出样例", "样例", "예제"]),
+    (Section::Examples, &["example", "examples", "sample", "samples", "пример", "примеры", "输入输出样例", "样例", "예제", "入出力例"]),
     (Section::Sample, &["sampleinput", "exampleinput", "inputexample", "入力例", "예제입력", "输入样例", "样例输入"]),
     (Section::SampleAndAnswer, &["sampleinputsampleoutput"]),
     (Section::Other, &[
-        "sampleoutput", "exampleoutput", "outputexample", "出力例", "예제출력", "输出样例", "样例输出", "note", "notes", "hint",
+        "sampleoutput", "outputforthesampleinput", "outputforsampleinput", "exampleoutput", "outputexample", "出力例", "예제출력", "输出样例", "样例输出", "note", "notes", "hint",
         "explanation", "partialscore", "subtasks", "scoring", "힌트", "출처", "서브태스크", "примечание", "部分点",
     ]),
 ];

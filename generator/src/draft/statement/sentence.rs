@@ -97,13 +97,13 @@ impl Reader {
         }
     }
 
-    /// Returns whether the sentence starts with a condition on indices, as in "If i ≠ j".
+    /// Returns whether the sentence has a condition on indices, as in "If i ≠ j".
     fn read_chains(&mut self, indices: &[String]) -> bool {
         let mut has_condition = false;
         for (place, piece) in self.pieces.iter().enumerate() {
             let Piece::Chain(groups, relations) = piece else { continue };
             if facts::is_about_indices(groups, indices) {
-                has_condition |= place == 1;
+                has_condition |= matches!(self.pieces[..place].last(), Some(Piece::Prose(word)) if word == "if" || word == "when");
             } else if let Some(facts) = facts::of_chain(groups, relations) {
                 self.facts.extend(facts);
             } else {
