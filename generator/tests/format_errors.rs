@@ -129,6 +129,8 @@ fn errors_in_an_input() {
         ("w: /d[1-6]/", "d7\n", 1, 1, "/d[1-6]/"),
         ("s[1..9]: \"ab\" matching /a+b/", "aba\n", 1, 1, "match /a+b/"),
         ("x: 1..1e20", "100000000000000000001\n", 1, 1, "in 1..1e20"),
+        ("s[1..9]: \"a \"", " a\n", 1, 2, "start or end with a space"),
+        ("k: 1..9, s[1..9]: \"a \"", "1 a \r\n", 1, 3, "start or end with a space"),
         ("x: 1..1e20", "07\n", 1, 1, "leading zeros"),
         ("k: 1..n, n: 1..9", "5 4\n", 1, 1, "from 1 to 4"),
         ("a[1..2]: 1..9", "1 2 3\n", 1, 1, "length of a is 3"),

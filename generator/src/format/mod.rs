@@ -4,6 +4,7 @@
 //! On its way the walk builds the `rules` that luck would not meet.
 
 mod between;
+mod domain;
 mod draw;
 mod drawings;
 mod edit;

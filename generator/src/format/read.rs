@@ -22,7 +22,7 @@ pub(super) fn read(format: &Format, pasted: &[u8]) -> Result<ParsedInput, InputE
         .flat_map(|(line, content)| words(content).map(move |(column, word)| (Place { line, column }, word)));
     let mut reader = Reader {
         format,
-        words: Words { ahead: VecDeque::new(), rest: all },
+        words: Words { ahead: VecDeque::new(), rest: all, whole: &text, lines: Vec::new() },
         at: start,
         last_line: 0,
         cells: Vec::new(),
@@ -44,6 +44,9 @@ pub(super) fn read(format: &Format, pasted: &[u8]) -> Result<ParsedInput, InputE
 struct Words<'a, W> {
     ahead: VecDeque<(Place, &'a str)>,
     rest: W,
+    whole: &'a str,
+    /// Split off when a text with spaces first needs them.
+    lines: Vec<&'a str>,
 }
 
 impl<'a, W: Iterator<Item = (Place, &'a str)>> Words<'a, W> {
@@ -64,17 +67,20 @@ impl<'a, W: Iterator<Item = (Place, &'a str)>> Words<'a, W> {
     }
 
     /// The text from the next word to the end of its line, and how many words it has.
-    fn text(&mut self) -> (String, usize) {
-        let Some((start, _)) = self.peek(0) else { return (String::new(), 0) };
-        let count = self.count_on(start.line);
-        let mut text = String::new();
-        let mut column = start.column;
-        for (at, word) in self.ahead.iter().take(count) {
-            text.extend(std::iter::repeat_n(' ', at.column.saturating_sub(column)));
-            text.push_str(word);
-            column = at.column + word.chars().count();
+    ///
+    /// Spaces at its ends stay, and are refused later: without them, a sample's answer might no longer be right.
+    fn text(&mut self) -> (&'a str, usize) {
+        let Some((at, word)) = self.peek(0) else { return ("", 0) };
+        if self.lines.is_empty() {
+            self.lines = self.whole.split('\n').collect();
         }
-        (text, count)
+        let line = self.lines[at.line - 1];
+        let first = word.as_ptr().addr() - line.as_ptr().addr();
+        let start = match line[..first].trim_end_matches(' ').len() {
+            0 => 0,
+            before => first.min(before + 1),
+        };
+        (&line[start..], self.count_on(at.line))
     }
 }
 
@@ -154,7 +160,7 @@ impl<'a, W: Iterator<Item = (Place, &'a str)>> Reader<'a, W> {
     fn letters(&mut self, frame: &Frame, letters: &[u8], cells: &mut Vec<i64>) -> Walked<()> {
         let (field, cols) = (frame.field, frame.cols);
         let word = self.peek(field)?;
-        let (row, words) = if field.domain.has_spaces() { self.words.text() } else { (word.to_owned(), 1) };
+        let (row, words) = if field.domain.has_spaces() { self.words.text() } else { (word, 1) };
         let length = row.chars().count();
         if length == 1 {
             return self.spaced(frame, cells);
