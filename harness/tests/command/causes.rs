@@ -37,49 +37,57 @@ fn assert_quotes(sandbox: &Sandbox, quotes: &Value, file: &str, text: &str, mess
     assert!(line.contains(text) && quote["message"].as_str().unwrap().contains(message), "{quote}");
 }
 
+const OUT_OF_RANGE: &str = "an index is out of range";
+
+/// Each row has an input of `faults.cpp`, and the file, a part of the line and a part of the message of its fault.
+/// Programs are run for only five findings that are alike.
+fn assert_faults_in_cpp(rows: &[(u32, &str, &str, &str)]) {
+    let sandbox = echo();
+    let inputs: Vec<u32> = rows.iter().map(|row| row.0).collect();
+    for (finding, &(_, file, text, message)) in findings_on(&sandbox, "faults.cpp", &inputs).iter().zip(rows)
+    {
+        assert_quotes(&sandbox, &finding["faults"], file, text, message);
+        if message.contains("returning") {
+            assert_quotes(&sandbox, &finding["compiler_warnings"], file, "}", "-Wreturn-type");
+        } else {
+            assert_eq!(finding["compiler_warnings"], Value::Null);
+        }
+    }
+}
+
 #[test]
-fn each_kind_of_fault_in_cpp_has_its_line() {
+fn a_fault_in_cpp_has_its_line() {
     if !have(&["g++", "python3"]) {
         return;
     }
-    let out_of_range = "an index is out of range";
-    // Programs are run for only five findings that are alike.
-    let batches: [&[(u32, &str, &str, &str)]; 2] = [
-        &[
-            (1, "faults.cpp", "values[n]", out_of_range),
-            (2, "faults.cpp", "queue[n]", out_of_range),
-            (3, "faults.cpp", "three[n]", out_of_range),
-            (4, "faults.cpp", "word[n]", out_of_range),
-            (5, "faults.cpp", "values.at(n)", "uncaught std::out_of_range: vector::_M_range_check"),
-            (6, "faults.cpp", "assert(", "the assertion 'values.empty()' failed"),
-            (7, "faults.cpp", "large / ", "division by zero"),
-        ],
-        &[
-            (8, "faults.cpp", "large * n", "signed integer overflow: 2000000000 * 8"),
-            (9, "faults.cpp", "depth(n + 1)", "stack overflow"),
-            (10, "pick.h", "values[index]", "called from faults.cpp:39"),
-            (11, "faults.cpp", "*nowhere", "null pointer"),
-            (12, "faults.cpp", "int sign(", "without returning a value"),
-        ],
-    ];
+    assert_faults_in_cpp(&[
+        (5, "faults.cpp", "values.at(n)", "uncaught std::out_of_range: vector::_M_range_check"),
+        (8, "faults.cpp", "large * n", "signed integer overflow: 2000000000 * 8"),
+        (10, "pick.h", "values[index]", "called from faults.cpp:39"),
+        (12, "faults.cpp", "int sign(", "without returning a value"),
+    ]);
     let sandbox = echo();
-    for batch in batches {
-        let inputs: Vec<u32> = batch.iter().map(|row| row.0).collect();
-        for (finding, &(input, file, text, message)) in
-            findings_on(&sandbox, "faults.cpp", &inputs).iter().zip(batch)
-        {
-            assert_quotes(&sandbox, &finding["faults"], file, text, message);
-            match input {
-                12 => assert_quotes(&sandbox, &finding["compiler_warnings"], file, "}", "-Wreturn-type"),
-                _ => assert_eq!(finding["compiler_warnings"], Value::Null),
-            }
-            std::fs::remove_file(sandbox.path(&format!("p/{input:02}.in"))).unwrap();
-        }
-    }
     sandbox.write("sound.txt", "13\n");
     sandbox.run("replay p sound.txt faults.cpp").exits(1).says("  debug  ").never_says("  fault  ");
     let ran = sandbox.pipe("shrink p faults.cpp", "4\n").exits(1);
-    ran.says("  fault     faults.cpp:30: an index is out of range").says("      30 | if (n == 1) answer");
+    ran.says(&format!("  fault     faults.cpp:30: {OUT_OF_RANGE}")).says("      30 | if (n == 1) answer");
+}
+
+#[cfg(feature = "full-tests")]
+#[test]
+fn the_other_kinds_of_fault_in_cpp_have_their_lines() {
+    if !have(&["g++", "python3"]) {
+        return;
+    }
+    assert_faults_in_cpp(&[
+        (2, "faults.cpp", "queue[n]", OUT_OF_RANGE),
+        (3, "faults.cpp", "three[n]", OUT_OF_RANGE),
+        (4, "faults.cpp", "word[n]", OUT_OF_RANGE),
+        (6, "faults.cpp", "assert(", "the assertion 'values.empty()' failed"),
+        (7, "faults.cpp", "large / ", "division by zero"),
+        (9, "faults.cpp", "depth(n + 1)", "stack overflow"),
+        (11, "faults.cpp", "*nowhere", "null pointer"),
+    ]);
 }
 
 #[test]

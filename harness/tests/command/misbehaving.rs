@@ -29,7 +29,7 @@ const TABLE: &[(Program, &str, Option<&str>, &str)] = &[
     (C("closes_streams"), "wrong-answer", None, "printed nothing"),
     (C("silent"), "wrong-answer", None, "printed nothing"),
     (C("invalid_utf8"), "wrong-answer", None, r"\xff\xfe\x1b[2J\x07"),
-    (C("crashes_after_answer"), "runtime-error", Some("SIGSEGV"), "--sanitize"),
+    (C("crashes_after_answer"), "runtime-error", Some("SIGSEGV"), "raise(SIGSEGV);"),
     (C("overflows_stack"), "runtime-error", Some("SIGSEGV"), "probably a stack overflow"),
     (C("fails_assert"), "runtime-error", Some("SIGABRT"), "Assertion"),
     (C("exits_with_3"), "runtime-error", Some("exit code 3"), "simplest input"),
