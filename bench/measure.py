@@ -25,6 +25,7 @@ FULL_SIZE = {
 }
 LADDERS = {"swans": ("solid", [10, 30, 100, 300, 1500]), "garden": ("open", [5, 12, 25, 50])}
 SMALL_LAKES = ["--family", "uniform", "--max-size", "20"]
+EDITS = 5
 
 Command = list[str | Path]
 
@@ -135,8 +136,27 @@ def scaling(bench: Bench) -> None:
     print(f"The harness's peak memory is {few:.1f} MB after 200,000 cases and {many:.1f} MB after 2,000,000.")
 
 
+def building(bench: Bench) -> None:
+    """From an edit to the end of the first case, with and without a precompiled header."""
+    source = "#include <bits/stdc++.h>\n" + (BASELINES / "swans.cpp").read_text()
+    tables = {"plain": "[cpp]\nprecompile = []\n", "precompiled": ""}
+    times: dict[str, list[float]] = {name: [] for name in tables}
+    for edit in range(1 + EDITS):
+        for name, table in tables.items():
+            (bench.folder / "languages.toml").write_text(table)
+            (bench.folder / "edited.cpp").write_text(f"{source}// {name} {edit}\n")
+            settings: Command = ["env", "BANRYE_LANGUAGES=languages.toml", f"BANRYE_CACHE=cache-{name}"]
+            start = time.perf_counter()
+            bench.output([*settings, bench.banrye, "fuzz", "swans", "edited.cpp", "--cases", "1"])
+            times[name].append(time.perf_counter() - start)
+    print("| Build | Plain s | Precompiled s | Ratio |\n|---|---|---|---|")
+    for label, runs in (("The first on a machine", slice(0, 1)), ("After an edit", slice(1, None))):
+        plain, precompiled = (statistics.median(own[runs]) for own in times.values())
+        print(f"| {label} | {plain:.2f} | {precompiled:.2f} | {precompiled / plain:.2f} |")
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (solvers, growth, rates, scaling)}
+    parts = {part.__name__: part for part in (solvers, growth, rates, scaling, building)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("banrye", type=Path)
     parser.add_argument("--only", choices=list(parts), action="append")

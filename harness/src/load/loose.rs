@@ -82,6 +82,7 @@ pub(super) fn read(solution: &Path, overrides: &Overrides) -> Result<Spec> {
     let naming = Naming::Loose {
         stem: inside(loose.folder, &loose.name),
         samples: sample_files.map(|sample| sample.name.clone()).collect(),
+        has_reference: program_for(Role::Reference).is_some(),
     };
     let mut spec = folder::read_layout(Layout {
         name: loose.name.trim_start_matches('.').to_owned(),

@@ -13,6 +13,7 @@ pub(crate) enum Naming {
         stem: PathBuf,
         /// The inputs of the samples that are files.
         samples: Vec<PathBuf>,
+        has_reference: bool,
     },
 }
 

@@ -1,6 +1,6 @@
 //! The commands that the manual shows do what it says.
 
-use crate::common::{Sandbox, have, project};
+use crate::common::{BANRYE, Sandbox, have, project};
 
 fn page(name: &str) -> String {
     std::fs::read_to_string(project(name)).unwrap()
@@ -27,25 +27,33 @@ fn write_stand_in_for_the_clone(sandbox: &Sandbox) {
 }
 
 /// Runs each banrye command of the page's `sh` blocks in a copy of the examples and the corpus, and gives their output.
+/// Each block starts at the top of the checkout.
 fn run_page(name: &str) -> String {
     let sandbox = Sandbox::new();
     sandbox.copy_in(&project("examples"), "examples").copy_in(&project("corpus"), "corpus");
     write_stand_in_for_the_clone(&sandbox);
     let mut outputs = Vec::new();
-    let script = blocks(&page(name), "sh").concat();
-    let commands = script.lines().map(|line| line.split(" #").next().unwrap().trim());
-    for line in commands.filter(|line| !line.is_empty()) {
-        let Some(arguments) = line.strip_prefix("banrye ").or(line.strip_prefix("cargo run --release -- "))
-        else {
-            assert!(
-                ["cargo install --locked --path harness", "cargo test", CLONE].contains(&line),
-                "{name} shows {line:?}, which nothing runs"
-            );
-            continue;
-        };
-        let is_faulty = ["faulty", "pairs/sol.py", "mine.cpp"].iter().any(|name| arguments.contains(name));
-        let budget = if arguments.starts_with("fuzz") && !is_faulty { " --cases 300" } else { "" };
-        outputs.push(sandbox.run(&format!("{arguments}{budget}")).exits(i32::from(is_faulty)).stdout);
+    for block in blocks(&page(name), "sh") {
+        let mut folder = ".";
+        let commands = block.lines().map(|line| line.split(" #").next().unwrap().trim());
+        for line in commands.filter(|line| !line.is_empty()) {
+            if let Some(next) = line.strip_prefix("cd ") {
+                folder = next;
+            } else if let Some(arguments) =
+                line.strip_prefix("banrye ").or(line.strip_prefix("cargo run --release -- "))
+            {
+                let faulty_names = ["faulty", "pairs/sol.py", "mine.cpp", "fuzz a.cpp"];
+                let is_faulty = faulty_names.iter().any(|name| arguments.contains(name));
+                let budget = if arguments.starts_with("fuzz") && !is_faulty { " --cases 300" } else { "" };
+                let ran = sandbox.shell(&format!("cd {folder} && '{BANRYE}' {arguments}{budget}"));
+                outputs.push(ran.exits(i32::from(is_faulty)).stdout);
+            } else {
+                assert!(
+                    ["cargo install --locked --path harness", "cargo test", CLONE].contains(&line),
+                    "{name} shows {line:?}, which nothing runs"
+                );
+            }
+        }
     }
     assert!(!outputs.is_empty());
     outputs.concat()
@@ -53,12 +61,14 @@ fn run_page(name: &str) -> String {
 
 #[test]
 fn the_readme_s_commands_give_the_output_that_it_shows() {
-    if !have(&["rustc", "python3"]) {
+    if !have(&["g++", "rustc", "python3"]) {
         return;
     }
-    let output = run_page("README.md").replace(crate::common::BANRYE, "banrye");
-    let shown = &blocks(&page("README.md"), "text")[0];
-    assert!(output.contains(shown), "{output}");
+    let output = run_page("README.md").replace(BANRYE, "banrye");
+    // The dots stand for the path of the build cache.
+    for shown in blocks(&page("README.md"), "text")[0].split("...") {
+        assert!(output.contains(shown), "{shown} is not in {output}");
+    }
 }
 
 #[test]
@@ -97,7 +107,7 @@ fn the_manual_names_every_family() {
 /// With a budget of a few cases, and a solution that always fails.
 fn recipe_in_small(commands: &str) -> String {
     let small = commands.replace("sol.cpp", "--cmd 'echo 99' --cases 16 --shrink-runs 1");
-    format!("banrye() {{ '{}' \"$@\"; }}\n{small}", crate::common::BANRYE)
+    format!("banrye() {{ '{BANRYE}' \"$@\"; }}\n{small}")
 }
 
 #[test]

@@ -46,17 +46,19 @@ fn listed(paths: &[PathBuf]) -> String {
 }
 
 pub(super) fn what_a_search_needs(naming: &Naming) -> String {
-    let Naming::Loose { samples, .. } = naming else {
+    let Naming::Loose { samples, has_reference, .. } = naming else {
         return "only the tests were judged; a search needs an input.fmt, a gen.*, or a validator that runs"
             .to_owned();
     };
     let draft = ["banrye", "draft", "STATEMENT.txt"].map(str::to_owned).into_iter();
     let draft = show::command(draft.chain(samples.iter().take(FILES_NAMED).map(operand)));
-    format!(
-        "only the samples are judged. A search needs inputs: `{draft} > {}`, or a generator {}\n\
-         and their answers: a slow solution that you trust, named {}",
+    let inputs = format!(
+        "only the samples are judged. A search needs inputs: `{draft} > {}`, or a generator {}",
         show::command([naming.description()]),
-        naming.program("gen"),
-        naming.program("brute")
-    )
+        naming.program("gen")
+    );
+    if *has_reference {
+        return inputs;
+    }
+    format!("{inputs}\nand their answers: a slow solution that you trust, named {}", naming.program("brute"))
 }
