@@ -110,15 +110,27 @@ fn conditions_are_built_at_a_size_that_luck_does_not_reach() {
     let g = &heavy(&format!("n: 1..500\ng[n][n]: 1..1e9\n{rising}"), "extremes", 60)[1..];
     assert!(g.len() == 60 && g.iter().all(|row| row.is_sorted_by(|a, b| a < b)));
     assert!(g.is_sorted_by(|above, below| above.iter().zip(below.iter()).all(|(a, b)| a < b)));
+}
 
-    let edges = heavy("n m: 2..2e5\ngraph(n, m) directed\nrequire 1 reaches n", "mixed", 500);
-    let mut reached = HashSet::from([1]);
-    while let Some(edge) =
-        edges[1..].iter().find(|edge| reached.contains(&edge[0]) && !reached.contains(&edge[1]))
-    {
-        reached.insert(edge[1]);
+#[test]
+fn a_path_is_built_in_every_kind_of_graph() {
+    for options in ["directed", "simple sorted", "directed simple sorted", "directed acyclic"] {
+        for (target, counts) in [("n", "300, 200"), ("all", "300, 299")] {
+            let source = format!("n: 300..300\ngraph({counts}) {options}\nrequire 1 reaches {target}");
+            let edges = &heavy(&source, "uniform", 1)[1..];
+            let mut reached = HashSet::from([1]);
+            let steps = |edge: &Vec<i64>| {
+                let back = (!options.contains("directed")).then_some([edge[1], edge[0]]);
+                back.into_iter().chain([[edge[0], edge[1]]])
+            };
+            while let Some([_, next]) =
+                edges.iter().flat_map(steps).find(|[a, b]| reached.contains(a) && !reached.contains(b))
+            {
+                reached.insert(next);
+            }
+            assert!(reached.contains(&300) && (target == "n" || reached.len() == 300), "{source}");
+        }
     }
-    assert!(edges[0] == [500, 500] && reached.contains(&500));
 }
 
 #[test]

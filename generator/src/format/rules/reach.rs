@@ -42,8 +42,12 @@ impl Reach {
         let (mut network, from, to) = self.read(scene)?;
         match to {
             Some(_) if self.move_target(scene, &network, from).is_some() => return Some(()),
+            Some(to) if network.runs_upwards() => network.link(from, to)?,
             Some(to) => network.join(from, to)?,
             None => network.span(from)?,
+        }
+        if network.graph.rules.sorted {
+            network.edges.iter_mut().for_each(|ends| ends.sort_unstable());
         }
         for (&round, edge) in network.rounds.iter().zip(&network.edges) {
             for (item, &end) in end_items(round).into_iter().zip(edge) {
@@ -136,6 +140,22 @@ impl Network<'_> {
         }
     }
 
+    /// Whether each edge leads to a higher vertex, so that vertices cannot change their numbers.
+    fn runs_upwards(&self) -> bool {
+        self.graph.rules.directed && self.graph.rules.sorted
+    }
+
+    /// An edge that the search does not need leads to the target, from the highest vertex below it that is reached.
+    fn link(&mut self, from: usize, to: usize) -> Option<()> {
+        let forest = self.search(from);
+        let tail = forest.found.into_iter().filter(|&vertex| vertex < to).max()?;
+        match forest.is_used.iter().position(|is_used| !is_used) {
+            Some(spare) => self.edges[spare] = [tail, to],
+            None => *self.edges.first_mut()? = [from, to],
+        }
+        Some(())
+    }
+
     /// Two vertices change their numbers, which keeps the shape of the graph.
     fn exchange(&mut self, a: usize, b: usize) {
         for end in self.edges.iter_mut().flatten().filter(|end| **end == a || **end == b) {
@@ -165,7 +185,7 @@ impl Network<'_> {
     /// Edges that no search needs are led to the vertices that none finds.
     fn span(&mut self, from: usize) -> Option<()> {
         let mut order = self.order();
-        if self.graph.rules.directed && self.graph.rules.acyclic {
+        if self.graph.rules.directed && self.graph.rules.acyclic && !self.runs_upwards() {
             let first = *order.first()?;
             self.exchange(from, first);
             let place = order.iter().position(|&vertex| vertex == from)?;
@@ -192,7 +212,7 @@ impl Network<'_> {
     /// Every vertex, and in a graph without cycles each after all that lead to it.
     fn order(&self) -> Vec<usize> {
         let vertices = 0..self.exits.len();
-        if !self.graph.rules.directed {
+        if !self.graph.rules.directed || self.runs_upwards() {
             return vertices.collect();
         }
         let mut waiting = vec![0_usize; self.exits.len()];
