@@ -7,6 +7,7 @@ use super::ahead::Order;
 use super::assemble::assemble;
 use super::builder::lazy;
 use super::error::SolutionAdvice;
+use super::names::Purpose;
 use super::spec::{DeclaredSolution, ProgramSpec, Spec};
 use super::{Home, LoadError, Loaded, Overrides, Request, builtin, folder};
 use crate::judge::{Entry, Screening, Target};
@@ -116,7 +117,11 @@ impl Setup {
         let mut paths = match &self.solutions {
             Solutions::Default if loose.is_empty() => home.default_solutions.clone()?,
             Solutions::Default => loose,
-            Solutions::Named(paths) if self.starts_with_tests => [loose, paths.clone()].concat(),
+            Solutions::Named(paths) if self.starts_with_tests && !loose.is_empty() => {
+                // A shell loop is given the brute force and the generator too, and they are no solutions.
+                let solutions = paths.iter().filter(|path| matches!(Purpose::of(path), Purpose::Solves(_)));
+                loose.iter().chain(solutions).cloned().collect()
+            }
             Solutions::Named(paths) => paths.clone(),
             Solutions::Command(_) | Solutions::OfPackage => Vec::new(),
         };

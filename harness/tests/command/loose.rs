@@ -96,8 +96,8 @@ fn more_solutions_follow_the_first_and_a_problem_does_not() {
     }
     let sandbox = contest();
     sandbox.write("a.fmt", PAIR).write("a_ref.py", SUM).write("second.py", SUM);
-    let ran = sandbox.run("fuzz a.py second.py --cases 200 --seed 1").exits(1);
-    ran.says("a.py fails a").says("no finding for second.py");
+    let ran = sandbox.run("fuzz a.py second.py a_ref.py --cases 200 --seed 1").exits(1);
+    ran.never_says("no finding for a_ref.py").says("a.py fails a").says("no finding for second.py");
     sandbox.run("fuzz a.py swans").exits(2).says("the problem comes first");
     sandbox.run("shrink swans").exits(2).says("name the solution too");
 }
