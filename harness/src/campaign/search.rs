@@ -13,6 +13,7 @@ use super::signs::Signs;
 use super::work::JudgedCase;
 use super::{Campaign, CampaignError, Entrant, Plan};
 use crate::judge::Origin;
+use crate::model::diagnosis::Quote;
 use crate::model::error::Result;
 use crate::model::event::Warning;
 use crate::run::{Call, Step, Worker};
@@ -70,6 +71,11 @@ impl Campaign<'_> {
         for (entrant, seed) in search.work.signs.iter().filter_map(Signs::unexplained) {
             let solution = self.judge(*entrant).solution.name.clone();
             self.recorder.warn_lastingly(&Warning::MayOverflow { solution, seed: seed.clone() });
+        }
+        let guesses = self.targets.iter().flat_map(|target| &target.problem.guesses);
+        let bounds: Vec<Quote> = guesses.filter(|quote| quote.is_guess()).cloned().collect();
+        if !bounds.is_empty() {
+            self.recorder.warn_lastingly(&Warning::RestsOnGuesses(bounds));
         }
         let state = &self.recorder.state;
         let compared = state.cases - state.unchecked;

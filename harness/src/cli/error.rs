@@ -9,7 +9,9 @@ use crate::model::naming::Naming;
 pub(super) enum CommandError {
     #[error("--cmd stands in for SOLUTION; give only one of them")]
     TwoSolutions,
-    #[error("{0} is no seed; the order is replay PROBLEM SEED SOLUTION")]
+    #[error(
+        "{0} is no seed; the order is replay PROBLEM SEED SOLUTION, or replay SOLUTION SEED among loose files"
+    )]
     SourceForSeed(String),
     #[error("{} is no input; the order is shrink PROBLEM SOLUTION FILE", .0.display())]
     SourceForInput(PathBuf),

@@ -19,6 +19,8 @@ pub(super) enum LoadError {
     DescribedAlready(&'static str),
     #[error("there is no problem {0:?}; that is a file, and the problem comes first: {names}, a folder such as ., or a source with its problem beside it", names = built_in_names())]
     ProblemIsAFile(PathBuf),
+    #[error("{} serves a solution, and the solution comes first; its other files are found by their names", .0.display())]
+    RoleComesFirst(PathBuf),
     #[error("there is no problem {name:?}; did you mean {meant:?}?")]
     ProblemIsMisspelt { name: String, meant: &'static str },
     #[error("there is no problem {0:?}; name a source file, a folder, or one of {names}", names = built_in_names())]

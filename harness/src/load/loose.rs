@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use super::files::{files_in, find_program, inside, sources_in};
 use super::folder::{self, Layout};
 use super::names::{self, DESCRIPTION, DESCRIPTION_EXTENSION, Purpose, SETTINGS};
+use super::samples::LooseSamples;
 use super::spec::{Spec, TestSource, TestSpec};
 use super::{Overrides, description, package, samples};
 use crate::model::error::Result;
@@ -60,8 +61,8 @@ pub(super) fn read(solution: &Path, overrides: &Overrides) -> Result<Spec> {
     {
         return loose.in_package(package, overrides);
     }
-    let samples = samples::of_loose(loose.folder, &loose.name, &problems_in(loose.folder))?;
-    let (own_samples, shared_samples) = (samples.own, samples.shared);
+    let LooseSamples { own: own_samples, shared: shared_samples, unanswered } =
+        samples::of_loose(loose.folder, &loose.name, &problems_in(loose.folder))?;
     let passed_over = loose.passed_over(&shared_samples);
     let samples: Vec<TestSpec> =
         own_samples.into_iter().chain(shared_samples.into_iter().filter(|_| loose.is_alone())).collect();
@@ -75,6 +76,7 @@ pub(super) fn read(solution: &Path, overrides: &Overrides) -> Result<Spec> {
         description: Some(description.clone()).filter(|path| path.exists()),
         settings: settings.clone(),
         samples: samples.iter().map(|sample| sample.name.clone()).collect(),
+        unanswered,
         passed_over,
         ..loose.nothing_taken()
     };
@@ -189,6 +191,7 @@ impl<'a> Loose<'a> {
             description: None,
             settings: None,
             samples: Vec::new(),
+            unanswered: Vec::new(),
             passed_over: None,
         }
     }

@@ -94,10 +94,13 @@ impl Setup {
 
     /// The solutions that can be compiled before the problem is ready.
     fn orders(&self, Spec { problem, home, .. }: &Spec) -> Result<Vec<Order>> {
-        if let (Some(file), Solutions::Named(paths)) = (&home.loose_solution, &self.solutions)
-            && paths.iter().any(|path| path.is_dir() || builtin::named_by(path).is_some())
-        {
-            return Err(LoadError::ProblemIsAFile(file.clone()).into());
+        if let (Some(file), Solutions::Named(paths)) = (&home.loose_solution, &self.solutions) {
+            if paths.iter().any(|path| path.is_dir() || builtin::named_by(path).is_some()) {
+                return Err(LoadError::ProblemIsAFile(file.clone()).into());
+            }
+            if !matches!(Purpose::of(file), Purpose::Solves(_)) {
+                return Err(LoadError::RoleComesFirst(file.clone()).into());
+            }
         }
         let programs: Vec<ProgramSpec> = match &self.solutions {
             Solutions::OfPackage => home.solutions.iter().map(|solution| solution.program.clone()).collect(),

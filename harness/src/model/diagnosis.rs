@@ -54,6 +54,11 @@ impl Quote {
         Self { file: file.to_owned(), line, text: shown(text), message: shown(message) }
     }
 
+    /// For a line of a draft: whether it narrows the inputs. An unused constraint widens them.
+    pub(crate) fn is_guess(&self) -> bool {
+        self.message.starts_with("guess:")
+    }
+
     /// `FILE:LINE`.
     pub(crate) fn place(&self) -> String {
         format!("{}:{}", self.file, self.line)

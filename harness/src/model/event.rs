@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use generator::CaseSeed;
 
+use super::diagnosis::Quote;
 use super::error::{AnyError, CaseName};
 use super::finding::{Finding, Size};
 use super::naming::Naming;
@@ -117,6 +118,8 @@ pub(crate) struct TakenFiles {
     pub(crate) description: Option<PathBuf>,
     pub(crate) settings: Option<PathBuf>,
     pub(crate) samples: Vec<PathBuf>,
+    /// Inputs that are named like its samples, and have no answer.
+    pub(crate) unanswered: Vec<PathBuf>,
     pub(crate) passed_over: Option<PassedOver>,
 }
 
@@ -196,6 +199,8 @@ pub(crate) enum Warning {
         max_size: u32,
         full_size: u32,
     },
+    /// Lines of a drafted description, which the search cannot go beyond.
+    RestsOnGuesses(Vec<Quote>),
     /// Fewer than this many.
     FewCases(u64),
     /// The reference gave out on a case that was to be judged.

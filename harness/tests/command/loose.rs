@@ -28,7 +28,7 @@ fn samples_alone_are_judged_and_two_lines_say_what_a_search_needs() {
     }
     sandbox.write("tests/a_2.in", "5 5\n").write("tests/a_2.out", "10\n");
     sandbox.run("test a.py").exits(1).says("tests/a_2.in");
-    sandbox.run("test b.py").exits(0);
+    sandbox.write("b2.in", "1 1\n").run("test b.py").exits(0).says("a .out or .ans file: b2.in\n");
     sandbox.write("c.py", SUM).run("fuzz c.py").exits(2).says("c.py has no c.fmt and no c_gen.*");
 }
 
@@ -90,6 +90,18 @@ fn the_samples_of_a_task_without_a_solution_are_left_alone() {
 }
 
 #[test]
+fn a_search_within_guessed_bounds_is_no_pass() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let sandbox = contest();
+    sandbox.write("a_brute.py", SUM).write("a.fmt", sandbox.run("draft a1.in").exits(0).stdout);
+    sandbox.run("fuzz a.py --cases 9").exits(0).says("inconclusive").says("what is guessed at a.fmt:1");
+    sandbox.write("a.fmt", "a b: 1..4\n# unused: They are twins.\n");
+    sandbox.run("fuzz a.py --cases 9").exits(0).says("passed").never_says("guessed");
+}
+
+#[test]
 fn more_solutions_follow_the_first_and_a_problem_does_not() {
     if !have(&["python3"]) {
         return;
@@ -99,6 +111,7 @@ fn more_solutions_follow_the_first_and_a_problem_does_not() {
     let ran = sandbox.run("fuzz a.py second.py a_ref.py --cases 200 --seed 1").exits(1);
     ran.never_says("no finding for a_ref.py").says("a.py fails a").says("no finding for second.py");
     sandbox.run("fuzz a.py swans").exits(2).says("the problem comes first");
+    sandbox.run("fuzz a_ref.py a.py").exits(2).says("the solution comes first");
     sandbox.run("shrink swans").exits(2).says("name the solution too");
 }
 

@@ -35,6 +35,8 @@ pub(super) struct LooseSamples {
     pub(super) own: Vec<TestSpec>,
     /// Named after none.
     pub(super) shared: Vec<TestSpec>,
+    /// Inputs that are named after the solution, and have no answer.
+    pub(super) unanswered: Vec<PathBuf>,
 }
 
 /// The samples of a problem folder.
@@ -65,6 +67,13 @@ pub(super) fn of_loose(folder: &Path, problem: &str, problems: &[String]) -> Res
             None => samples.shared.push(sample),
         }
     }
+    let is_unanswered = |path: &PathBuf| {
+        let is_scratch = path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(problem));
+        let is_taken = samples.own.iter().any(|sample| sample.name == *path);
+        let is_own = owner_of(path, &claimants).is_some_and(|owner| owner.eq_ignore_ascii_case(problem));
+        has_extension(path, "in") && is_own && !is_scratch && !is_taken
+    };
+    samples.unanswered = files_in(folder)?.into_iter().filter(is_unanswered).collect();
     // Beside `a1.in`, `b1.in` is a sample of a task whose solution is not written yet.
     if !samples.own.is_empty() {
         let siblings = siblings_of(problem);

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::loose;
+use crate::model::diagnosis::Quote;
 use crate::model::error::{AnyError, CaseName};
 use crate::model::event::{Activity, Damage, Fallback, Note, SearchProgress, SearchStart, Warning};
 use crate::model::shard::Shard;
@@ -161,6 +162,7 @@ pub(in crate::report) fn warning(warning: &Warning) -> String {
             number((*max_size).into()),
             number((*full_size).into())
         ),
+        Warning::RestsOnGuesses(guesses) => rests_on(guesses),
         Warning::FewCases(cases) => {
             format!(
                 "fewer than {cases} answers were checked; give it more time with --for, or a quicker reference"
@@ -186,6 +188,15 @@ pub(in crate::report) fn warning(warning: &Warning) -> String {
         ),
         Warning::Disputed(dispute) => dispute.to_string(),
     }
+}
+
+fn rests_on(guesses: &[Quote]) -> String {
+    let places: Vec<String> = guesses.iter().map(Quote::place).collect();
+    format!(
+        "the search stayed within what is guessed at {}. Write what the statement allows there, and delete the \
+         comment",
+        places.join(", ")
+    )
 }
 
 fn first_line(error: &AnyError) -> String {

@@ -59,7 +59,7 @@ pub(super) fn note(hint: &Hint) -> String {
                                        than the validator checks, the input may not be one that the judge can give"
             .to_owned(),
         Hint::OnlyUnderSanitizers => "only sanitizers show this. The plain build goes on, and its answer is \
-                                      probably wrong; the fault shows on no input that the reference can answer"
+                                      probably wrong; no input with a known answer shows the fault"
             .to_owned(),
         Hint::UnsetMemory => "the answer is wrong only when memory that was never set holds a pattern, as under \
                               --sanitize, and right when it holds zeros; look for a variable that is read before it is set"

@@ -24,6 +24,12 @@ pub(super) fn taken(files: &TakenFiles) -> String {
         parts.push("no other file".to_owned());
     }
     let mut text = format!("taking {} with {}", files.solution.display(), parts.join(", "));
+    if !files.unanswered.is_empty() {
+        text += &format!(
+            "\nnot taken, for want of an answer in a .out or .ans file: {}",
+            listed(&files.unanswered)
+        );
+    }
     if let Some(PassedOver { files: left, other_source }) = &files.passed_over {
         let stem = files.solution.file_stem().unwrap_or_default().display();
         text += &format!(
