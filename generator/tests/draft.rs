@@ -97,6 +97,19 @@ fn constraints_become_bounds_and_conditions() {
         ),
         ("1 ≤ N ≤ 50;|S| = N;S_i is 0 or 1.", "S", "101", "S[1..50]: \"01\""),
         ("0 ≤ B < 10", "B", "1.25", "B: 0.00..9.99"),
+        ("A, B ≥ 0;A + B ≤ 900", "A B", "1 2", "A B: 0..900/require A+B <= 900"),
+        (
+            "1 ≤ N ≤ 9;|S| = |T| = N;S and T consist of a and b.;S ≠ T",
+            "N;S T",
+            "2/ab bb",
+            "N: 1..9/S[N]: \"ab\", T[len(S)]: \"ab\"/require S != T",
+        ),
+        (
+            "1 ≤ N ≤ 9;0 ≤ U_i < 2^{64}",
+            "N;U_1 … U_N",
+            "1/5",
+            "N: 1..9/U[N]: 0..9223372036854775807/# unused: 0 ≤ U_i < 2^{64}",
+        ),
         (
             "1 ≤ N ≤ 9;S_i is AC, WA, or RE.",
             "N;S_1;:;S_N",
@@ -169,6 +182,12 @@ fn edges_keep_their_lower_end_first() {
 fn a_long_sample_keeps_its_layout() {
     let edges: String = (2..=3000).map(|vertex| format!("/{vertex} {}", vertex / 2)).collect();
     assert_eq!(without_comments(&drafted(&[&format!("3000{edges}")], None)), "n: 3000..3000/tree(n)");
+}
+
+#[test]
+fn a_number_of_millions_of_digits_is_a_string() {
+    let text = drafted(&["1234567890123456789012345"], Some("Constraints\n1 ≤ N < 10^{3000000}\nInput\nN\n"));
+    assert_eq!(without_comments(&text).replace('/', ""), "N[1..3e6]: \"0-9\" matching [1-9][0-9]*");
 }
 
 #[test]

@@ -45,6 +45,8 @@ impl Sketch {
             };
             let (left, relation, right) =
                 (side(&comparison.left)?, comparison.relation, side(&comparison.right)?);
+            let Comparison { left, relation, right } =
+                self.about_lengths(Comparison::new(left, relation, right));
             match (&left, relation) {
                 (Term::Call(Function::Bars, parts), Relation::Less | Relation::AtMost)
                     if matches!(parts[0], Term::Value(_)) =>
@@ -56,6 +58,36 @@ impl Sketch {
             }
         }
         Some(all)
+    }
+
+    /// A text that is compared with a number is its length. Two texts are compared as they are.
+    fn about_lengths(&self, comparison: Comparison<Operand>) -> Comparison<Operand> {
+        let text = |term: &Term<Operand>| match *term {
+            Term::Value(Operand::Field(id)) if self.kinds[id] == Kind::Text => Some(id),
+            _ => None,
+        };
+        let length = |id| Term::Value(Operand::Whole(id)).inside(Function::Len);
+        let is_numeral = |id: FieldId| self.observed.fields[id].letters.iter().all(char::is_ascii_digit);
+        let Comparison { left, relation, right } = comparison;
+        match (text(&left), text(&right)) {
+            (Some(id), None) if !is_numeral(id) => Comparison::new(length(id), relation, right),
+            (None, Some(id)) if !is_numeral(id) => Comparison::new(left, relation, length(id)),
+            // A numeral of at most k digits is below 10^k, and one that starts with no zero is positive.
+            (Some(id), None)
+                if let Term::Binary(base, '^', digits) = &right
+                    && base.constant() == Some(10) =>
+            {
+                Comparison::new(length(id), Relation::AtMost, (**digits).clone())
+            }
+            (None, Some(id))
+                if matches!(left, Term::Number(0 | 1))
+                    && self.is_long_numeral(id)
+                    && relation == Relation::AtMost =>
+            {
+                Comparison::new(Term::Number(1), relation, length(id))
+            }
+            _ => Comparison::new(left, relation, right),
+        }
     }
 
     fn operand(&self, name: &Name, variant: usize, variants: usize) -> Option<Term<Operand>> {
@@ -94,12 +126,6 @@ impl Sketch {
     fn measured(&self, term: Term<Operand>) -> Term<Operand> {
         let length = |id| Term::Value(Operand::Whole(id)).inside(Function::Len);
         match term {
-            Term::Value(Operand::Field(id))
-                if self.kinds[id] == Kind::Text
-                    && !self.observed.fields[id].letters.iter().all(char::is_ascii_digit) =>
-            {
-                length(id)
-            }
             Term::Call(function, parts) => match (function, &parts[..]) {
                 (Function::Bars | Function::Len, &[Term::Value(Operand::Field(id))])
                     if self.kinds[id] == Kind::Text =>

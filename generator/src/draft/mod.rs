@@ -22,7 +22,7 @@ mod write;
 
 use self::layout::{FieldId, Layout};
 use self::reading::Lines;
-use self::sketch::Sketch;
+use self::sketch::{Kind, Sketch};
 use self::statement::Statement;
 use crate::text::is_blank;
 
@@ -80,14 +80,20 @@ pub fn draft(samples: &[String], statement: Option<&str>) -> Result<String, Draf
         let Some(observed) = seen::observe(&layout, &lines) else { continue };
         let has_told_names = layout.fields[first_inferred..].iter().any(|field| !field.name.base.is_empty());
         naming::fill(&mut layout, &observed, &statement);
-        let sketch = Sketch::new(layout, observed, first_inferred, &statement);
-        match settle::settle(&sketch, &statement, &all) {
-            Ok(settled) => {
-                let quotes: Vec<&str> =
-                    settled.unused.iter().map(|&at| statement.sentences[at].text.as_str()).collect();
-                return Ok(heading(&sketch, &statement, has_told_names) + &settled.lines + &unused(&quotes));
+        // A number that is too long even for a long integer is a string of digits.
+        let as_text = observed.fields.iter().any(|seen| seen.has_long).then_some(Kind::Text);
+        for long_as in std::iter::once(Kind::Integer).chain(as_text) {
+            let sketch = Sketch::new(layout.clone(), observed.clone(), first_inferred, &statement, long_as);
+            match settle::settle(&sketch, &statement, &all) {
+                Ok(settled) => {
+                    let quotes: Vec<&str> =
+                        settled.unused.iter().map(|&at| statement.sentences[at].text.as_str()).collect();
+                    return Ok(heading(&sketch, &statement, has_told_names)
+                        + &settled.lines
+                        + &unused(&quotes));
+                }
+                Err(cause) => objection = cause,
             }
-            Err(cause) => objection = cause,
         }
     }
     Err(DraftError::Unfit(objection))

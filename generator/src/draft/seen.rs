@@ -45,7 +45,7 @@ pub(super) struct Seen {
     pub(super) words: BTreeSet<String>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Observed {
     pub(super) fields: Vec<Seen>,
     pub(super) rounds: BTreeMap<RepeatId, Span>,

@@ -93,15 +93,20 @@ pub(super) struct Sketch {
 const DIGITS_OF_STRING: i128 = 4;
 
 impl Sketch {
+    /// `long_as` is the kind of a number beyond 64 bits.
     pub(super) fn new(
         mut layout: Layout,
         observed: Observed,
         first_inferred: FieldId,
         statement: &Statement,
+        long_as: Kind,
     ) -> Self {
         let places = layout.places();
-        let kinds: Vec<Kind> =
-            (0..layout.fields.len()).map(|id| kind(&layout, &observed, &places, id, statement)).collect();
+        let kind = |id: FieldId| match kind(&layout, &observed, &places, id, statement) {
+            Kind::Integer if observed.fields[id].has_long => long_as,
+            kind => kind,
+        };
+        let kinds: Vec<Kind> = (0..layout.fields.len()).map(kind).collect();
         // Long integers have no arrays, and words no grids.
         let rows: Vec<bool> = layout.fields.iter().map(|field| field.shape.is_list()).collect();
         layout.fold(&|id| match kinds[id] {
@@ -127,6 +132,11 @@ impl Sketch {
 
     pub(super) fn is_integer(&self, id: FieldId) -> bool {
         self.kinds[id] == Kind::Integer && *self.shape(id) == Shape::Single
+    }
+
+    pub(super) fn is_long_numeral(&self, id: FieldId) -> bool {
+        let seen = &self.observed.fields[id];
+        seen.has_long && !seen.has_text && !seen.has_leading_zero
     }
 
     pub(super) fn sees(&self, user: FieldId, field: FieldId) -> bool {
@@ -227,6 +237,7 @@ fn kind(layout: &Layout, observed: &Observed, places: &[Place], id: FieldId, sta
     if layout.is_count(id) {
         Kind::Integer
     } else if seen.has_text
+        || field.shape == Shape::Phrase
         || field.width.is_some()
         || has_digits_only && (is_string || seems_string && !is_number)
     {

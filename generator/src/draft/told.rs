@@ -6,7 +6,7 @@ use super::conditions::Link;
 use super::layout::{Count, FieldId, Shape};
 use super::sketch::{Edges, Kind, Proposal, Rule, Side, Sketch, Source};
 use super::statement::{Choice, Fact, Name, Statement};
-use super::term::Term;
+use super::term::{Comparison, Relation, Term};
 use super::values::{quoted_letters, word_list};
 
 pub(super) struct Told {
@@ -30,11 +30,18 @@ pub(super) fn rules(sketch: &Sketch, statement: &Statement) -> Told {
         .flat_map(|(at, sentence)| sentence.facts.iter().map(move |fact| (at, fact)));
     // A graph is known by the bounds on its ends, so it comes after them.
     let (graphs, others): (Vec<_>, Vec<_>) = facts.partition(|(_, fact)| matches!(fact, Fact::Graph(_)));
-    let mut links = Vec::new();
+    let (mut links, mut ceilings) = (Vec::new(), Vec::new());
     for (at, fact) in others {
         told.add(at, of_fact(sketch, fact, &mut links));
+        ceilings.extend(ceiling(sketch, fact));
     }
+    told.narrow_to_64_bits(sketch);
     told.add_implied_bounds(sketch, &links);
+    for (ids, most) in ceilings {
+        let open = ids.into_iter().filter(|&id| told.bounds(id, Side::High).is_empty());
+        let rules = open.map(|id| Rule::Bound(id, Side::High, Term::Number(most))).collect();
+        told.proposals.push(Proposal { rules, source: Source::Statement });
+    }
     for (at, fact) in graphs {
         let Fact::Graph(option) = fact else { continue };
         told.add(at, told.of_graph(sketch, option));
@@ -52,6 +59,21 @@ impl Told {
 
     fn bounds(&self, id: FieldId, side: Side) -> Vec<&Count> {
         bounds(self.proposals.iter().flat_map(|proposal| &proposal.rules), id, side)
+    }
+
+    /// An array has no long integers.
+    fn narrow_to_64_bits(&mut self, sketch: &Sketch) {
+        for Proposal { rules, source } in &mut self.proposals {
+            for rule in rules {
+                if let (Rule::Bound(id, _, bound), Source::Sentence(at)) = (rule, &*source)
+                    && let Some(number) = bound.constant().filter(|&number| i64::try_from(number).is_err())
+                    && sketch.shape(*id).is_list()
+                {
+                    *bound = Term::Number(number.clamp(i64::MIN.into(), i64::MAX.into()));
+                    self.unused.insert(*at);
+                }
+            }
+        }
     }
 
     /// In `1 ≤ l ≤ r ≤ n`, l is written before r, and so needs r's upper bound as its own.
@@ -106,6 +128,20 @@ pub(super) fn told_edges<'a>(rules: impl IntoIterator<Item = &'a Rule>, end: Fie
         }
         _ => None,
     })
+}
+
+/// In `A + B ≤ 100` and `H * W ≤ 100`, neither is above 100.
+fn ceiling(sketch: &Sketch, fact: &Fact) -> Option<(Vec<FieldId>, i128)> {
+    let Fact::Holds(any) = fact else { return None };
+    let [Comparison { left: Term::Binary(first, '+' | '*', second), relation: Relation::AtMost, right }] =
+        &any[..]
+    else {
+        return None;
+    };
+    let (Term::Value(first), Term::Value(second)) = (&**first, &**second) else { return None };
+    let ids = [sketch.named(first), sketch.named(second)].concat();
+    let is_count = |&id: &FieldId| sketch.is_integer(id) && sketch.observed.fields[id].whole_ends().0 >= 0;
+    ids.iter().all(is_count).then_some((ids, right.constant()?))
 }
 
 fn of_fact(sketch: &Sketch, fact: &Fact, links: &mut Vec<Link>) -> Option<Vec<Rule>> {

@@ -103,7 +103,7 @@ fn text(sketch: &Sketch, rules: &[Rule], id: FieldId, written: &mut Written) {
     if let Some(counts) = once.reduce(|counts, count| format!("{counts} and {count}")) {
         written.values += &format!(" with {counts}");
     }
-    if seen.has_long && !seen.has_text && !seen.has_leading_zero && written.guessed.contains(&"characters") {
+    if sketch.is_long_numeral(id) && written.guessed.contains(&"characters") {
         written.values += " matching /[1-9][0-9]*/";
     }
 }
@@ -113,13 +113,10 @@ fn end(sketch: &Sketch, rules: &[Rule], id: FieldId, side: Side) -> Count {
     let pick = |(low, high): (i128, i128)| if side == Side::Low { low } else { high };
     let seen = &sketch.observed.fields[id];
     let [lows, highs] = [Side::Low, Side::High].map(|side| bounds(rules, id, side));
-    // A length that is told exactly needs no other bound.
-    if let Some(&exact) =
-        lows.iter().find(|low| highs.contains(low)).filter(|_| sketch.kinds[id] == Kind::Text)
-    {
-        return exact.clone();
-    }
     let mut all: Vec<Count> = bounds(rules, id, side).into_iter().cloned().collect();
+    // In `|S| = |T| = N`, either length is enough for T, since S has N too.
+    let exact: Vec<&Count> = lows.into_iter().filter(|low| highs.contains(low)).collect();
+    all.retain(|bound| exact.first() == Some(&bound) || !exact.contains(&bound));
     if all.is_empty() {
         all.push(match sketch.kinds[id] {
             Kind::Integer => Term::Number(pick(seen.whole_ends())),
@@ -135,6 +132,9 @@ fn end(sketch: &Sketch, rules: &[Rule], id: FieldId, side: Side) -> Count {
     let loosest = |bound: &Count| match bound.without_offset() {
         (&Term::Value(other), offset) if sketch.is_integer(other) => {
             end(sketch, rules, other, side).constant()?.checked_add(offset)
+        }
+        (Term::Call(Function::Len, parts), 0) => {
+            end(sketch, rules, **parts[0].values().first()?, side).constant()
         }
         _ => bound.constant(),
     };

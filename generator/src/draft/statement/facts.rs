@@ -61,6 +61,10 @@ pub(super) fn of_chain(groups: &[Group], relations: &[char]) -> Option<Vec<Fact>
         groups.splice(first..=last, [vec![Element::Term(Term::Value(name))]]);
         relations.drain(first..last);
     }
+    // In `|S| = |T| = N`, S is written before T, and so needs N as its own length.
+    if let (['=', '='], [first, _, last]) = (&relations[..], &groups[..]) {
+        facts.extend(of_chain(&[first.clone(), last.clone()], &['='])?);
+    }
     for (sides, &relation) in groups.windows(2).zip(&relations) {
         for left in &sides[0] {
             for right in &sides[1] {

@@ -58,7 +58,7 @@ pub(super) const FILLERS: &[&str] = &[
     "coordinates", "do", "does", "each", "element", "elements", "every", "file", "for", "given", "graph", "guaranteed",
     "has", "have", "holds", "if", "in", "inclusive", "input", "inputs", "integer", "integers", "is", "it", "its", "length",
     "lengths", "locations", "long", "number", "numbers", "of", "or", "edges", "order", "over", "pairs", "pairwise", "positions", "satisfies",
-    "satisfy", "satisfying", "such", "then", "when", "contains", "contain", "letter", "composed", "equals", "sorted", "sum", "test", "tests", "that", "the", "total", "value", "values", "where", "will", "with", "は",
+    "satisfy", "satisfying", "such", "either", "then", "when", "contains", "contain", "letter", "composed", "equals", "sorted", "sum", "test", "tests", "that", "the", "total", "value", "values", "where", "will", "with", "は",
     "は整数", "は整数である", "はすべて整数", "は全て整数", "の", "の長さは", "の整数", "整数", "入力はすべて整数", "入力は全て整数",
     "入力はすべて整数である", "入力は全て整数である", "入力される値はすべて整数", "入力される値は全て整数", "入力される数値はすべて整数",
     "은", "는", "의", "정수", "정수이다", "정수다", "길이는", "对于", "对于所有数据", "的数据", "保证", "гарантируется", "что", "рёбра", "ребра", "граф",

@@ -39,7 +39,10 @@ pub(super) fn read(text: &str, part: Part, indices: &[String]) -> Sentence {
 fn alternatives(facts: &[Fact], words: &str) -> Option<Fact> {
     let joints: Vec<&str> = words.split(' ').filter(|word| word.contains(char::is_alphabetic)).collect();
     let ors = joints.iter().filter(|&&word| word == "or").count();
-    if ors + 1 != facts.len() || ors == 0 || joints.iter().any(|word| !["or", "if", "then"].contains(word)) {
+    if ors + 1 != facts.len()
+        || ors == 0
+        || joints.iter().any(|word| !["or", "if", "then", "either"].contains(word))
+    {
         return None;
     }
     let (mut names, mut comparisons) = (Vec::new(), Vec::new());
@@ -52,7 +55,7 @@ fn alternatives(facts: &[Fact], words: &str) -> Option<Fact> {
     }
     match (names.is_empty(), comparisons.is_empty()) {
         (false, true) => Some(Fact::DistinctRounds(names)),
-        (true, false) if ors == joints.len() => Some(Fact::Holds(comparisons)),
+        (true, false) if !joints.contains(&"if") => Some(Fact::Holds(comparisons)),
         _ => None,
     }
 }
