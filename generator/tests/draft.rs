@@ -97,6 +97,7 @@ fn constraints_become_bounds_and_conditions() {
         ),
         ("1 ≤ N ≤ 50;|S| = N;S_i is 0 or 1.", "S", "101", "S[1..50]: \"01\""),
         ("0 ≤ B < 10", "B", "1.25", "B: 0.00..9.99"),
+        ("All values in input are integers between -5 and 50.;1 ≤ N ≤ 9", "N X", "1 2", "N: 1..9, X: -5..50"),
         ("A, B ≥ 0;A + B ≤ 900", "A B", "1 2", "A B: 0..900/require A+B <= 900"),
         (
             "1 ≤ N ≤ 9;|S| = |T| = N;S and T consist of a and b.;S ≠ T",
@@ -156,6 +157,10 @@ fn samples_alone_give_the_layout() {
         (&["4/add 50/pop/add 70/pop"], "n: 4..4/repeat n/either \"add\", x: 50..70/or \"pop\""),
         (&["2/3/70 80 70/4/90 70 70 80"], "t: 2..2/repeat t/n: 3..4/a[n]: 70..90"),
         (&["70 20/90 10/80 30/0 0", "80 20/0 0"], "repeat 1..3 until 0 0: x: 70..90, y: 10..30"),
+        (
+            &["4/1 70 a/2 90 80/1 80 b/2 80 70"],
+            "n: 4..4/repeat n/either 1, x: 70..80, s: \"ab\"/or 2, y: 80..90, z: 70..80",
+        ),
         (&["4/0110", "5/10011"], "k: 4..5/s[k]: \"01\""),
     ] {
         let text = drafted(samples, None);

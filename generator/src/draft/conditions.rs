@@ -106,10 +106,13 @@ impl Sketch {
             _ => return None,
         };
         let own = &self.layout.fields[id].name;
-        if name.index.is_empty()
-            || own.index == name.index
-            || name.is_general() && !name.index.contains(['+', '-'])
-        {
+        // The q of `l_q` counts through the queries, unless the input has a q.
+        let is_counter = name.index.len() == 1
+            && name.index.starts_with(|letter: char| letter.is_ascii_lowercase())
+            && self.named(&Name::new(&name.index, "")).is_empty()
+            && !self.shape(id).is_list();
+        let is_any = is_counter || name.is_general() && !name.index.contains(['+', '-']);
+        if name.index.is_empty() || own.index == name.index || is_any {
             return Some(Term::Value(Operand::Field(id)));
         }
         // An index of 0 or `N-1` may count from either 0 or 1, and so is left alone.

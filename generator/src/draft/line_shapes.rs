@@ -108,11 +108,13 @@ impl Scope<'_> {
         let has_numbers = |probe: &Probe| probe.words[1..].iter().any(|word| digits_of(word).is_some());
         let are_words = kinds.keys().all(is_keyword)
             && (probes.iter().any(has_numbers) || probes.len() >= 3 * kinds.len());
-        let lengths_differ = probes.iter().any(|probe| probe.words.len() != probes[0].words.len());
+        let types =
+            |probe: &Probe| probe.words.iter().map(|word| digits_of(word).is_some()).collect::<Vec<bool>>();
+        let forms_differ = probes.iter().any(|probe| types(probe) != types(&probes[0]));
         let words_recur = are_words && probes.len() >= 2 * kinds.len() && probes.first()?.words.len() > 1;
         if !(2..=MOST_KINDS_OF_LINE).contains(&kinds.len())
             || !(are_numbers || are_words)
-            || !(lengths_differ || words_recur)
+            || !(forms_differ || words_recur)
         {
             return None;
         }

@@ -188,7 +188,7 @@ fn fields_named(layout: &Layout, name: &Name) -> Vec<FieldId> {
     let having = |matches: &dyn Fn(&Name) -> bool| {
         (0..layout.fields.len()).filter(|&id| matches(&layout.fields[id].name)).collect::<Vec<FieldId>>()
     };
-    let exact = having(&|own| own == name);
+    let exact = having(&|own| own == name || *name == Name::of_all() && !own.base.is_empty());
     if !exact.is_empty() {
         return exact;
     }

@@ -133,15 +133,23 @@ pub(super) fn told_edges<'a>(rules: impl IntoIterator<Item = &'a Rule>, end: Fie
 /// In `A + B ≤ 100` and `H * W ≤ 100`, neither is above 100.
 fn ceiling(sketch: &Sketch, fact: &Fact) -> Option<(Vec<FieldId>, i128)> {
     let Fact::Holds(any) = fact else { return None };
-    let [Comparison { left: Term::Binary(first, '+' | '*', second), relation: Relation::AtMost, right }] =
-        &any[..]
-    else {
+    let [Comparison { left: left @ Term::Binary(..), relation: Relation::AtMost, right }] = &any[..] else {
         return None;
     };
-    let (Term::Value(first), Term::Value(second)) = (&**first, &**second) else { return None };
-    let ids = [sketch.named(first), sketch.named(second)].concat();
+    let ids: Vec<FieldId> =
+        addends_and_factors(left)?.into_iter().flat_map(|name| sketch.named(name)).collect();
     let is_count = |&id: &FieldId| sketch.is_integer(id) && sketch.observed.fields[id].whole_ends().0 >= 0;
     ids.iter().all(is_count).then_some((ids, right.constant()?))
+}
+
+fn addends_and_factors(term: &Term<Name>) -> Option<Vec<&Name>> {
+    match term {
+        Term::Value(name) => Some(vec![name]),
+        Term::Binary(left, '+' | '*', right) => {
+            Some([addends_and_factors(left)?, addends_and_factors(right)?].concat())
+        }
+        _ => None,
+    }
 }
 
 fn of_fact(sketch: &Sketch, fact: &Fact, links: &mut Vec<Link>) -> Option<Vec<Rule>> {

@@ -208,6 +208,7 @@ fn mentions(about_input: &[String], listed: &[String]) -> Vec<Mention> {
                     // The first of `a_1 a_2 … a_n` was taken for a single value.
                     Some(known) if has_dots && name.is_general() => known.name = name.clone(),
                     Some(known) => known.counts |= counts,
+                    None if name.base.eq_ignore_ascii_case("query") => {}
                     None if ["i", "j"].contains(&name.base.as_str()) && !is_introduced => {}
                     None => mentions.push(Mention { name: name.clone(), counts }),
                 }

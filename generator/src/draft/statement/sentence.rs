@@ -168,6 +168,12 @@ impl Reader {
         if may_follow && after.peek().is_some_and(|word| named(word).is_some()) {
             return run(&mut after);
         }
+        if !may_follow
+            && pattern!("^all (input values|values in (the )?input) are (integers )?$")
+                .is_match(&self.words[..place.start])
+        {
+            return vec![Element::Term(Term::Value(Name::of_all()))];
+        }
         let before: Vec<&str> = self.words[..place.start].split_whitespace().collect();
         let Some(last) = before.iter().rposition(|word| named(word).is_some()) else { return Vec::new() };
         // In "n numbers, each at most 100", n is a count, and the numbers have no name.

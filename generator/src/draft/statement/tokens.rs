@@ -14,6 +14,11 @@ impl Name {
         Self { base: base.to_owned(), index: index.to_owned() }
     }
 
+    /// For "all values in the input".
+    pub(in crate::draft) fn of_all() -> Self {
+        Self::new("*", "")
+    }
+
     /// Whether it stands for any element, as `a_i` does and `a_1` does not.
     pub(in crate::draft) fn is_general(&self) -> bool {
         self.index.contains(['i', 'j']) || self.index == "k"
