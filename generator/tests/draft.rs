@@ -128,6 +128,7 @@ fn a_constraint_that_is_not_used_in_full_is_quoted() {
         "N is prime.",
         "N ≤ M",
         "N ≤ θ",
+        "Some N of them have an even sum.",
         "If N is odd, N ≤ 5.",
         "N ≥ 8",
         "N ≤ 99, and no cat is hungry.",
