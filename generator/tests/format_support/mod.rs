@@ -1,5 +1,4 @@
 //! What the tests of descriptions and cuts share: sample descriptions and mutations.
-#![allow(dead_code, reason = "each test file uses a part")]
 
 use std::path::Path;
 

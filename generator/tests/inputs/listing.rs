@@ -1,11 +1,9 @@
 //! A description's smallest inputs are listed in order, and a list of simpler inputs leaves none out.
 
-mod format_support;
-
 use std::collections::{BTreeSet, HashSet};
 
+use crate::format_support::{SAMPLES, described, rows, seed, shown};
 use banrye_generator::{Inputs, Kind};
-use format_support::{SAMPLES, described, rows, seed, shown};
 
 fn tiny(inputs: &dyn Inputs, size: u32) -> Vec<Vec<u8>> {
     let size = size.min(inputs.sizing().max);

@@ -5,19 +5,23 @@ use banrye_generator::{CaseSeed, DraftError, describe, draft, is_statement};
 /// Each with the lines of its draft, without comments, and the number of its unused sentences.
 const STATEMENTS: [(&str, &str, usize); 9] = [
     (
-        include_str!("statements/codeforces.txt"),
+        include_str!("../statements/codeforces.txt"),
         "t: 1..10000/repeat t/n: 1..2e5, k: 1..n/require sum(n) <= 2e5/a[n]: -1e9..1e9 distinct/s[n]: \"a-z\"",
         1,
     ),
-    (include_str!("statements/mathjax.txt"), "n q: 1..2e5/a[n]: 0..1e9/repeat q: l: 1..n, r: l..n", 0),
-    (include_str!("statements/katex.txt"), "N: 1..2e5/A[N]: 1..1e9", 0),
-    (include_str!("statements/kattis.txt"), "N: 1..100, M: 1..1000/s[N][M]: \".#\"", 1),
-    (include_str!("statements/page.html"), "N: 2..1e5/tree(N) sorted", 0),
-    (include_str!("statements/korean.txt"), "N: 1..1000/A[N]: 1..1000/S[5..100]: \"a-z\"/K: 1..1000", 0),
-    (include_str!("statements/japanese.txt"), "N: 2..2e5, K: 1..N/S[N]: \"a-z\"/A[N]: -1e9..1e9 distinct", 0),
-    (include_str!("statements/russian.txt"), "n: 1..1e5/tree(n)/k: 1..100", 0),
+    (include_str!("../statements/mathjax.txt"), "n q: 1..2e5/a[n]: 0..1e9/repeat q: l: 1..n, r: l..n", 0),
+    (include_str!("../statements/katex.txt"), "N: 1..2e5/A[N]: 1..1e9", 0),
+    (include_str!("../statements/kattis.txt"), "N: 1..100, M: 1..1000/s[N][M]: \".#\"", 1),
+    (include_str!("../statements/page.html"), "N: 2..1e5/tree(N) sorted", 0),
+    (include_str!("../statements/korean.txt"), "N: 1..1000/A[N]: 1..1000/S[5..100]: \"a-z\"/K: 1..1000", 0),
     (
-        include_str!("statements/chinese.txt"),
+        include_str!("../statements/japanese.txt"),
+        "N: 2..2e5, K: 1..N/S[N]: \"a-z\"/A[N]: -1e9..1e9 distinct",
+        0,
+    ),
+    (include_str!("../statements/russian.txt"), "n: 1..1e5/tree(n)/k: 1..100", 0),
+    (
+        include_str!("../statements/chinese.txt"),
         "n m: 1..5e5/a[n]: 0..100/repeat m/either 1, x: 1..n, k: -1000..1000/or 2, l: 1..n, r: l..n, p: 0..min(1, m-1)",
         3,
     ),
@@ -173,7 +177,7 @@ fn samples_alone_give_the_layout() {
 
 #[test]
 fn edges_keep_their_lower_end_first() {
-    let inputs = describe(&drafted(&[], Some(include_str!("statements/page.html")))).unwrap();
+    let inputs = describe(&drafted(&[], Some(include_str!("../statements/page.html")))).unwrap();
     assert!(inputs.read(b"3\n3 1\n2 3\n").is_err());
     for family in inputs.families() {
         let input = inputs.generate(&CaseSeed { family: family.name, size: 9, n: 4 }).unwrap();

@@ -1,11 +1,9 @@
 //! Richer values and built conditions: what they mean, and that every use of a description keeps them.
 
-mod format_support;
-
 use std::collections::HashSet;
 
+use crate::format_support::{FORMS, cases, described, rows, seed, shown};
 use banrye_generator::Clues;
-use format_support::{FORMS, cases, described, rows, seed, shown};
 
 /// The numbers on each line of one case. N is 0, so it is as large as the size allows.
 fn heavy(source: &str, family: &str, size: u32) -> Vec<Vec<i64>> {

@@ -1,9 +1,7 @@
 //! The aimed families are offered where they apply, keep every rule, and reach what they aim at.
 
-mod format_support;
-
+use crate::format_support::{SAMPLES, described, rows, seed, shown};
 use banrye_generator::{Clues, Inputs};
-use format_support::{SAMPLES, described, rows, seed, shown};
 
 fn names(inputs: &dyn Inputs) -> Vec<String> {
     inputs.families().into_iter().map(|family| family.name).collect()

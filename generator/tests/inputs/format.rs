@@ -1,11 +1,9 @@
 //! Seeded properties of descriptions: they accept what they generate and propose, and never panic.
 
-mod format_support;
-
-use banrye_generator::{Clues, Inputs, Kind, SeedError, describe, garden, swans};
-use format_support::{
+use crate::format_support::{
     Dice, SAMPLES, all_samples, cases, described, example, project_file, rows, seed, shown,
 };
+use banrye_generator::{Clues, Inputs, Kind, SeedError, describe, garden, swans};
 
 fn assert_valid(inputs: &dyn Inputs, input: &[u8], source: &str) {
     if let Err(error) = inputs.check(input) {

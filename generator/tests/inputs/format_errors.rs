@@ -1,9 +1,7 @@
 //! Each error of a description, of an input and of generation has its place and its mend.
 
-mod format_support;
-
+use crate::format_support::{described, seed};
 use banrye_generator::{SeedError, describe};
-use format_support::{described, seed};
 
 #[test]
 fn errors_in_a_description() {

@@ -1,9 +1,7 @@
 //! Cuts take any text, and stay few. How far they shrink is tested with the harness's shrinker.
 
-mod format_support;
-
+use crate::format_support::{Dice, SAMPLES, cases, described, example, seed};
 use banrye_generator::cuts;
-use format_support::{Dice, SAMPLES, cases, described, example, seed};
 
 #[test]
 fn any_text_gets_the_same_passes_and_no_panic() {

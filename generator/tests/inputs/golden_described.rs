@@ -1,13 +1,11 @@
 //! A released seed of a description gives the same bytes for ever. A line of the table may be added, and never changed.
 
-mod format_support;
-
 use std::collections::BTreeMap;
 
+use crate::format_support::{FORMS, SAMPLES, described, seed};
 use banrye_generator::Clues;
-use format_support::{FORMS, SAMPLES, described, seed};
 
-const TABLE: &str = include_str!("golden_described.tsv");
+const TABLE: &str = include_str!("../golden_described.tsv");
 
 /// Sizes, and how many cases of each: every load, and sizes on both sides of what counts as small.
 const CASES: [(u32, u64); 3] = [(3, 8), (9, 8), (40, 4)];

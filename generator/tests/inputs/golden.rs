@@ -28,5 +28,10 @@ fn table() -> Vec<String> {
 #[test]
 fn released_families_never_change() {
     let actual = table();
-    assert_eq!(include_str!("golden.tsv").lines().collect::<Vec<_>>(), actual, "\n{}\n", actual.join("\n"));
+    assert_eq!(
+        include_str!("../golden.tsv").lines().collect::<Vec<_>>(),
+        actual,
+        "\n{}\n",
+        actual.join("\n")
+    );
 }

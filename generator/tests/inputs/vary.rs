@@ -1,9 +1,7 @@
 //! Seeded properties of varied inputs, and of inputs between two others.
 
-mod format_support;
-
+use crate::format_support::{SAMPLES, cases, described, rows, seed, shown};
 use banrye_generator::{Clues, Inputs, garden, swans};
-use format_support::{SAMPLES, cases, described, rows, seed, shown};
 
 /// Far more than halving needs on these inputs.
 const MOST_HALVINGS: usize = 400;
@@ -126,7 +124,7 @@ fn keeping_the_larger_variant_climbs_to_the_size() {
 fn halving_stays_valid_and_ends() {
     for (_, inputs) in all_inputs() {
         let all: Vec<Vec<u8>> = [3, 9].into_iter().flat_map(|size| cases(&*inputs, size, 2)).collect();
-        let mut dice = format_support::Dice(4);
+        let mut dice = crate::format_support::Dice(4);
         for _ in 0..60 {
             let ends = [0; 2].map(|_| all[dice.below(all.len())].clone());
             bisect(&*inputs, ends, |_| dice.below(2) == 0);
