@@ -260,6 +260,7 @@ fn a_new_folder_runs_at_once_and_overwrites_nothing() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "long; `just test-all` runs it")]
 fn each_example_s_fault_shrinks_to_its_stated_minimum() {
     if !have(&["python3", "g++"]) {
         return;

@@ -195,7 +195,8 @@ fn mistakes_exit_with_2_and_say_what_was_meant() {
     sandbox.write("sol.py", "").write("notes.txt", "");
     for (arguments, words) in [
         ("fuzz swan", "did you mean \"swans\""),
-        ("fuzz sol.py", "the problem comes first"),
+        ("fuzz sol.py swans", "the problem comes first"),
+        ("fuzz notes.txt", "the problem comes first"),
         ("fuzz swans bisekt", "did you mean \"bisect\""),
         ("fuzz swans sol.pu", "did you mean \"sol.py\""),
         ("fuzz swans notes.txt", "--lang"),

@@ -103,6 +103,7 @@ fn each_gets_its_verdict_warm() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "long; `just test-all` runs it")]
 fn each_gets_its_verdict_cold() {
     check_table("--cold");
 }
@@ -356,6 +357,7 @@ fn an_endless_loop_on_a_large_input_shrinks_to_the_smallest() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "long; `just test-all` runs it")]
 fn a_slow_case_shrinks_though_it_would_crash_after_the_limit() {
     if !have(&["gcc"]) {
         return;

@@ -96,6 +96,7 @@ fn live_and_die(sandbox: &Sandbox, arguments: &str, life: Life) {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "long; `just test-all` runs it")]
 fn thirty_kills_lose_nothing_and_count_nothing_twice() {
     if !have(&["gcc"]) {
         return;

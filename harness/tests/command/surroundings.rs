@@ -108,6 +108,7 @@ fn a_time_limit_is_confirmed_without_our_tuning() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "long; `just test-all` runs it")]
 fn java_s_untuned_heap_has_a_judge_s_young_generation() {
     if !have(&["gcc", "javac"]) {
         return;
