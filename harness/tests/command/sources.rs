@@ -75,7 +75,7 @@ fn go_and_pypy_run() {
 fn kotlin_runs_warm_with_fresh_globals() {
     let kotlin = "package boj\nvar runs = 0\nfun main() {\n    readln()\n    val lake = generateSequence(::readLine).joinToString()\n    \
                   println(runs++ + if ('X' in lake) 1 else 0)\n    kotlin.system.exitProcess(0)\n}\n";
-    assert_language("kotlinc", "my lake.kt", kotlin, "");
+    assert_language("kotlinc", "my-lake.kt", kotlin, "");
     let sandbox = Sandbox::new();
     sandbox.write("a.kt", "fun main() {\n    IntArray(0)[1]\n}\n");
     sandbox.run("replay swans 1 a.kt").exits(1).says("ArrayIndexOutOfBoundsException").says("a.kt:2");
