@@ -148,8 +148,8 @@ class Snapshot {
     for (const key of ownKeys(thing)) {
       const { set, writable, configurable } = descriptorOf(thing, key);
       this.allKeys[key] = true;
-      // A setter that is not configurable cannot be guarded, so it is treated as a value.
-      if (writable || (set && !configurable)) {
+      // A class's own setter cannot be guarded unless it is configurable, so it counts as a value.
+      if (writable || (set && !configurable && typeof thing === "function")) {
         this.writableKeys.push(key);
         this.values.push(thing[key]);
       } else if (configurable && !(typeof thing === "function" && (key === "name" || key === "length"))) {
