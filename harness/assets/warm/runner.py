@@ -9,19 +9,33 @@ import io
 import os
 import resource  # noqa: F401  # os.wait4 would import it later, and that must not look like the program's doing
 import sys
-from types import CodeType, GeneratorType, ModuleType
+from types import CodeType, FunctionType, GeneratorType, ModuleType
 
 # Importing these has no effect that a program could tell from importing them itself.
 PRELOADED = {
-    "array", "bisect", "collections", "copy", "dataclasses", "decimal", "fractions", "functools", "heapq",
-    "io", "itertools", "math", "operator", "queue", "random", "re", "string", "threading", "typing",
+    "__future__", "abc", "argparse", "array", "atexit", "base64", "binascii", "bisect", "calendar", "cmath", "codecs",
+    "collections", "collections.abc", "contextlib", "copy", "csv", "dataclasses", "datetime", "decimal", "difflib",
+    "enum", "fileinput", "fractions", "functools", "gc", "graphlib", "hashlib", "heapq", "io", "ipaddress", "itertools",
+    "json", "math", "numbers", "operator", "os", "os.path", "pathlib", "pprint", "queue", "random", "re", "resource",
+    "secrets", "signal", "statistics", "string", "struct", "sys", "textwrap", "threading", "time", "timeit",
+    "traceback", "types", "typing", "unicodedata", "warnings", "weakref", "zlib",
 }  # fmt: skip
+# The standard functions with these names import a module when they are first called.
+IMPORTED_BY_A_CALL = {
+    "ArgumentParser": ("locale", "shutil"),
+    "most_common": ("heapq",),
+    "strptime": ("_strptime",),
+}
 # With any of these, output may wait in an object that only the interpreter's own exit flushes.
-NEEDS_FULL_EXIT = {"open", "fdopen", "io", "_io", "codecs", "detach", "weakref", "__del__", "threading", "atexit"}
+NEEDS_FULL_EXIT = {
+    "FileType", "__del__", "__stderr__", "__stdout__", "_io", "atexit", "codecs", "detach", "fdopen", "io", "open",
+    "threading", "weakref",
+}  # fmt: skip
 # With any of these, the program's text does not tell what it uses.
 DYNAMIC = {"__import__", "eval", "exec", "modules"}
 # The built-in names that -S leaves out, but for `exit` and `quit`.
 FROM_SITE = {"copyright", "credits", "help", "license"}
+C_INT_MAX = 2**31 - 1
 # A case ends itself with this signal, SIGSTKFLT, if only a new process can judge it. Nothing else sends it.
 NEEDS_NEW_PROCESS = 16
 # A peak above every memory limit, which makes the harness run the case in a new process.
@@ -77,6 +91,30 @@ def hides_a_standard_module() -> bool:
 def may_lack_an_import(imported: set[str], names: set[str]) -> bool:
     """Several modules load `collections.abc`, which a program can then reach without an import of its own."""
     return "abc" in names and "collections" in imported and "collections.abc" not in imported
+
+
+def preload(imported: set[str], names: set[str]) -> None:
+    late = {module for name in names & IMPORTED_BY_A_CALL.keys() for module in IMPORTED_BY_A_CALL[name]}
+    for module in sorted(PRELOADED & imported | late):
+        try:
+            __import__(module)
+        except ImportError:  # This version lacks it, as the program will find.
+            pass
+
+
+def hide_own_frame() -> None:
+    """The runner's frame lies below the program's, and must not count against the limit on recursion."""
+    set_real = sys.setrecursionlimit
+    shown = sys.getrecursionlimit()
+
+    def set_limit(limit: int, /) -> None:
+        nonlocal shown
+        set_real(limit)  # It raises what a bad limit deserves.
+        shown = limit.__index__()
+        set_real(min(shown + 1, C_INT_MAX))
+
+    set_limit(shown)
+    vars(sys).update(setrecursionlimit=set_limit, getrecursionlimit=lambda: shown)
 
 
 def reply(descriptor: int, *integers: int) -> None:
@@ -140,7 +178,8 @@ def prepare_finalisers() -> None:
 
 def end_quickly_if_possible() -> None:
     """Tearing the interpreter down takes longer than most cases, so it is skipped where it has nothing to do."""
-    is_as_before = len(sys.modules) == module_count and sys.stdout is stdout and sys.stderr is stderr
+    stdout, stderr = sys.stdout, sys.stderr
+    is_as_before = len(sys.modules) == module_count and stdout is sys.__stdout__ and stderr is sys.__stderr__
     if quick_exit and is_as_before and not stdout.closed and not stderr.closed:
         atexit.unregister(prepare_finalisers)
         atexit._run_exitfuncs()
@@ -157,18 +196,20 @@ program = compile(text, path, "exec", dont_inherit=True)
 names = names_in(program)
 imported, generators_clean_up = survey(text)
 sees_what_is_loaded = "modules" in names or may_lack_an_import(imported, names)
-needs_site = not imported <= PRELOADED | {"os", "sys", "time"} or bool(names & (DYNAMIC | FROM_SITE))
+needs_site = not imported <= PRELOADED or bool(names & (DYNAMIC | FROM_SITE))
 if sys.flags.no_site:
     __import__("site").setquit()
 elif not needs_site and not sees_what_is_loaded:
     leave_site_out()
 if not sees_what_is_loaded and not hides_a_standard_module():
-    for name in sorted(PRELOADED & imported):
-        __import__(name)
+    preload(imported, names)
+# Another thread would gain a frame from this, and PyPy's limit is not in frames.
+if not needs_site and "threading" not in imported and sys.implementation.name == "cpython":
+    hide_own_frame()
 quick_exit = not names & (NEEDS_FULL_EXIT | DYNAMIC) and not generators_clean_up
 runner = sys.modules["__main__"]
 main_globals = {"__file__": path, "__cached__": None, "__builtins__": sys.modules["builtins"]}
-module_count, stdout, stderr = len(sys.modules), sys.stdout, sys.stderr
+module_count = len(sys.modules)
 # PyPy has no `freeze`, and frees nothing at its end.
 if hasattr(gc, "freeze"):
     atexit.register(prepare_finalisers)
@@ -177,12 +218,15 @@ if hasattr(gc, "freeze"):
 
 arguments = serve()
 if arguments:
-    sys.argv += os.fsdecode(arguments).split("\0")[:-1]
+    # Not `os.fsdecode`, which ignores the UTF-8 mode in PyPy.
+    encoding = "utf-8" if sys.flags.utf8_mode else sys.getfilesystemencoding()
+    sys.argv += arguments.decode(encoding, "surrogateescape").split("\0")[:-1]
 # Made after the freeze, and held by nothing of the runner's, so that it is freed as in a new process.
 sys.modules["__main__"] = ModuleType("__main__")
 vars(sys.modules["__main__"]).update(main_globals)
 try:
-    exec(program, vars(sys.modules["__main__"]))  # noqa: S102
+    # Unlike `exec`, a plain call takes only one frame of the limit on recursion.
+    FunctionType(program, vars(sys.modules["__main__"]))()
 except SystemExit as stop:
     if stop.code is None or (isinstance(stop.code, int) and stop.code == 0):
         end_quickly_if_possible()
