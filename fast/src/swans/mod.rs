@@ -3,11 +3,15 @@
 mod bisect;
 mod flood;
 mod grid;
+mod meeting;
 mod puddles;
 mod search;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod text;
+mod trim;
+mod turns;
 
 use crate::Error;
 use crate::vector::{self, Isa, Kernel};
