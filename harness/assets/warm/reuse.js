@@ -17,7 +17,7 @@ const vm = require("vm");
 const { Buffer, console, performance, process, setImmediate, Proxy } = globalThis;
 const { apply, construct, defineProperty, deleteProperty, getOwnPropertyDescriptor } = Reflect;
 const { getPrototypeOf, ownKeys } = Reflect;
-const { assign, create, getOwnPropertySymbols, keys } = Object;
+const { assign, create, getOwnPropertySymbols, is, keys } = Object;
 const { hasOwnProperty } = Object.prototype;
 
 /** @type {(text: string) => string[]} */
@@ -120,11 +120,9 @@ const intercepted = (real, call) => new Proxy(real, bare({ apply: call }));
 
 // ---- Objects that outlive a case ----
 
-/** @type {Set<unknown>} */
+/** @type {Set<any>} */
 const sharedThings = new Set();
 const isShared = sharedThings.has.bind(sharedThings);
-/** @type {Snapshot[]} */
-const snapshots = [];
 /**
  * What `Object.defineProperty` has added to shared objects in this case.
  * @type {{ thing: Thing, key: PropertyKey, earlier: typeof definitions } | null}
@@ -158,22 +156,28 @@ class Snapshot {
     }
   }
 
-  /** Uses no method and no iterator, since those may be what the program changed. */
+  /**
+   * Uses no method and no iterator, since those may be what the program changed.
+   * @returns {boolean} Whether it had changed.
+   */
   restore() {
     const { thing, writableKeys, values, readOnlyKeys } = this;
-    if (!this.hasSameCounts()) {
+    let hadChanged = !this.hasSameCounts();
+    if (hadChanged) {
       this.removeAdditions();
     }
     for (let index = 0; index < writableKeys.length; index++) {
       const key = writableKeys[index];
-      if (thing[key] !== values[index]) {
+      if (!is(thing[key], values[index])) {
         this.demand(key);
         thing[key] = values[index];
+        hadChanged = true;
       }
     }
     for (let index = 0; index < readOnlyKeys.length; index++) {
       this.demand(readOnlyKeys[index]);
     }
+    return hadChanged;
   }
 
   hasSameCounts() {
@@ -208,7 +212,7 @@ class Snapshot {
 const descriptorOf = (thing, key) => getOwnPropertyDescriptor(thing, key) ?? {};
 
 /**
- * Takes a snapshot of `thing` and of all that it leads to.
+ * Adds `thing` and all that it leads to to the shared objects.
  * @param {unknown} thing
  */
 function share(thing) {
@@ -225,18 +229,60 @@ function share(thing) {
       defineProperty(thing, key, { set: /** @type {() => void} */ (intercepted(set, callUnlessOnShared)) });
     }
   }
-  snapshots.push(new Snapshot(thing));
 }
 
-function restoreSharedThings() {
-  for (; definitions !== null; definitions = definitions.earlier) {
-    deleteProperty(definitions.thing, definitions.key);
+/** With any of these, a program can come by an object that it does not name. */
+const REFLECTIVE = /__proto__|getPrototypeOf|getOwnProperty|\b(Reflect|Function|eval)\b|\bconstructor\b(?!\s*\()/;
+
+/**
+ * The shared objects that a program names, and those that a key from its input may name.
+ * @type {(text: string, roots: Thing[]) => Set<unknown>}
+ */
+function thingsInReach(text, roots) {
+  if (REFLECTIVE.test(text)) {
+    return sharedThings;
   }
-  for (let index = 0; index < snapshots.length; index++) {
-    snapshots[index].restore();
+  const names = new Set([...(text.match(/[\w$]+/g) ?? []), "Object", "Array", ...ownKeys(Object.prototype)]);
+  // Every class has these two. A prototype is in reach only if its class is.
+  names.delete("constructor");
+  names.delete("prototype");
+  const named = [...sharedThings].flatMap((thing) =>
+    ownKeys(thing)
+      .filter((key) => names.has(key))
+      .map((key) => descriptorOf(thing, key).value),
+  );
+  const reached = [...roots, ...named].filter(isShared);
+  return new Set([...reached, ...reached.map((thing) => thing.prototype)]);
+}
+
+/** To check all the shared objects takes longer than a small case. This many bring each round within 100 cases. */
+const AUDITS_PER_CASE = 16;
+
+/** Puts back the objects in the program's reach after each case, and audits the others in turn. */
+class Restorer {
+  /** @param {Set<unknown>} inReach */
+  constructor(inReach) {
+    const snapshots = [...sharedThings].map((thing) => new Snapshot(thing));
+    this.restored = snapshots.filter(({ thing }) => inReach.has(thing));
+    this.audited = snapshots.filter(({ thing }) => !inReach.has(thing));
+    this.nextAudit = 0;
   }
-  // Clears `RegExp.$1` and its like.
-  /(?:)/.test("");
+
+  restore() {
+    for (; definitions !== null; definitions = definitions.earlier) {
+      deleteProperty(definitions.thing, definitions.key);
+    }
+    const { restored, audited } = this;
+    for (let index = 0; index < restored.length; index++) {
+      restored[index].restore();
+    }
+    for (let count = 0; count < AUDITS_PER_CASE && count < audited.length; count++) {
+      if (audited[this.nextAudit].restore()) {
+        refuse();
+      }
+      this.nextAudit = (this.nextAudit + 1) % audited.length;
+    }
+  }
 }
 
 /** @type {(real: Function, self: unknown, values: unknown[]) => unknown} */
@@ -312,12 +358,16 @@ function unnamedPrototypes() {
 const EXIT = Symbol("exit");
 const MAX_EXIT_CODE = 255;
 
-/** @typedef {"running" | "exiting" | "exited" | "ended" | "declined"} Stage */
+/**
+ * A case is "exiting" while its listeners run, "exited" after `process.exit`, "ended" if it ran out of work,
+ * and "over" once nothing of the program's can run any more.
+ * @typedef {"running" | "exiting" | "exited" | "ended" | "declined" | "over"} Stage
+ */
 
 class Case {
   /** @param {string[]} given */
   constructor(given) {
-    /** @type {Stage} It is "exited" after `process.exit`, and "ended" when nothing was left to do. */
+    /** @type {Stage} */
     this.stage = "running";
     this.argv = [process.argv[0], programPath, ...given];
     /** @type {any} */
@@ -369,6 +419,10 @@ class Case {
 
   /** Only a new process gives an uncaught error its true message. */
   noteUncaughtError() {
+    if (this.stage === "over") {
+      // The error is the runner's own.
+      process.exit(1);
+    }
     if (this.stage !== "exited") {
       this.stage = "declined";
     }
@@ -377,7 +431,8 @@ class Case {
   /** @param {any} code Versions differ in what they make of all but a small integer. */
   setExitCode(code) {
     this.demandAlive();
-    if (code !== undefined && (typeof code !== "number" || code !== (code & MAX_EXIT_CODE))) {
+    const isSmallInteger = typeof code === "number" && code === (code & MAX_EXIT_CODE);
+    if (!isSmallInteger && code !== this.exitCode) {
       this.stage = "declined";
       throw EXIT;
     }
@@ -631,17 +686,20 @@ const ALLOWED_GLOBALS = words(`
 function restrictGlobals() {
   /** @type {Thing} */
   const globals = globalThis;
-  /** @type {Thing} */
   const replaced = bare({ console: programConsole, performance: programPerformance, process: programProcess });
+  const enumerableNames = keys(globals);
   for (const name of Object.getOwnPropertyNames(globals)) {
-    const descriptor = descriptorOf(globals, name);
-    if (!ALLOWED_GLOBALS.includes(name)) {
-      defineProperty(globals, name, forbidden(descriptor));
-    } else if (descriptor.get) {
+    const enumerable = enumerableNames.includes(name);
+    if (name in replaced) {
+      defineProperty(globals, name, { value: replaced[name], writable: true });
+    } else if (!ALLOWED_GLOBALS.includes(name)) {
+      // Even to look at a descriptor may load a large module.
+      deleteProperty(globals, name);
+      defineProperty(globals, name, { get: refuse, set: refuse, enumerable, configurable: true });
+    } else if (descriptorOf(globals, name).get) {
       defineProperty(globals, name, { value: globals[name], writable: true });
     }
   }
-  assign(globals, replaced);
 }
 
 /** @type {Thing} The modules that the program's text names. Each adds to the cost of every case. */
@@ -804,6 +862,8 @@ function compile(text) {
 function runCase() {
   current = new Case(awaitRequest());
   const { module } = current;
+  // Clears `RegExp.$1` and its like.
+  /(?:)/.test("");
   apply(program, module.exports, [module.exports, module.require, module, filename, folder]);
   module.loaded = true;
 }
@@ -820,12 +880,14 @@ function whenIdle() {
 }
 
 function finishCase() {
-  restoreSharedThings();
+  const wasDeclined = current.stage === "declined";
+  current.stage = "over";
+  restorer.restore();
   current.closeFiles();
   const wasTooDeep = stackGauge.wasTooDeep();
   const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
   const cpuMicros = userCPUTime + systemCPUTime - current.cpuBefore.user - current.cpuBefore.system;
-  const kind = wasTooDeep || current.stage === "declined" ? DECLINED : RAN;
+  const kind = wasDeclined || wasTooDeep ? DECLINED : RAN;
   reply(kind, current.status, Math.max(cpuMicros, 0), maxRSS);
   // Only a new runner has a shallow stack and a low peak again. The harness starts one.
   if (wasTooDeep || !peakKeeper.lower(maxRSS)) {
@@ -839,12 +901,16 @@ const program = compile(programText);
 const stackGauge = new StackGauge();
 const peakKeeper = new PeakKeeper();
 loadModules(programText);
-redirectStandardStreams();
-guardReflection();
 restrictGlobals();
-const streamClasses = [OutputStream, fs.ReadStream, realStdout._destroy, writeWhileAlive, STREAM_OPERATIONS];
-[globalThis, program, loadedModules, util.inspect.defaultOptions, ...streamClasses, ...unnamedPrototypes()].forEach(share);
+guardReflection();
+redirectStandardStreams();
+const roots = [globalThis, program, util.inspect.defaultOptions, ...Object.values(loadedModules)];
+[...roots, OutputStream, fs.ReadStream, ...unnamedPrototypes()].forEach(share);
+const restorer = new Restorer(thingsInReach(programText, roots));
 process.on("uncaughtException", () => current.noteUncaughtError());
 process.on("beforeExit", whenIdle);
+if (process.resourceUsage().maxRSS > peakKeeper.usefulKb) {
+  refuse();
+}
 reply(RAN);
 setImmediate(runCase);
