@@ -11,7 +11,6 @@ import builtins
 import gc
 import importlib
 import io
-import marshal
 import operator
 import os
 import sys
@@ -27,9 +26,9 @@ def words(text: str) -> frozenset[str]:
 
 # The functions of these keep no state that a program could see, but for what `settings_of` puts back.
 WHOLE_MODULES = words("""
-    __future__ abc array base64 binascii bisect cmath collections collections.abc contextlib copy dataclasses datetime
-    decimal enum fractions functools graphlib hashlib heapq io itertools json math numbers operator os.path pprint queue
-    random re statistics string struct textwrap typing unicodedata
+    __future__ abc argparse array base64 binascii bisect cmath collections collections.abc contextlib copy dataclasses
+    datetime decimal enum fractions functools graphlib hashlib heapq io itertools json math numbers operator os.path
+    pathlib pprint queue random re statistics string struct textwrap typing unicodedata
 """)
 # But these members take an attribute's name or some code as a string, or change the process.
 UNSAFE_MEMBERS = words("attrgetter chdir get_type_hints global_enum methodcaller")
@@ -103,14 +102,18 @@ class Survey:
         self.changed_attributes = {node.attr for node in self.accesses if not isinstance(node.ctx, ast.Load)}
         # A class pattern of `match` reads attributes too.
         self.attributes.update(name for node in self.nodes for name in getattr(node, "kwd_attrs", ()))
-        reads = [node for node in self.nodes if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Store)]
+        calls = [node for node in self.nodes if isinstance(node, ast.Call)]
+        self.import_calls = {call.func: module for call in calls if (module := imported_by(call))}
+        variables = [node for node in self.nodes if isinstance(node, ast.Name) and node not in self.import_calls]
+        reads = [node for node in variables if not isinstance(node.ctx, ast.Store)]
         self.names = {node.id for node in reads}
         owners = {node.value for node in self.accesses}
         self.names_passed_on = {node.id for node in reads if node not in owners}
 
     def attributes_of(self, name: str) -> set[str]:
         """Those that the program may take from the value of this variable."""
-        if name in self.names_passed_on:
+        # An import in the body of a class makes an attribute.
+        if name in self.names_passed_on or name in self.attributes:
             return self.attributes
         return {node.attr for node in self.accesses if isinstance(node.value, ast.Name) and node.value.id == name}
 
@@ -131,6 +134,14 @@ class Survey:
                 is_suspended = any(isinstance(part, (ast.Yield, ast.YieldFrom, ast.Await)) for part in ast.walk(node))
                 if is_suspended and not ignores_closing(node):
                     raise Unfit("a generator cleans up when it is freed")
+
+
+def imported_by(call: ast.Call) -> str | None:
+    """The module of a call such as `__import__("sys")`."""
+    if getattr(call.func, "id", None) != "__import__" or len(call.args) != 1 or call.keywords:
+        return None
+    name = call.args[0].value if isinstance(call.args[0], ast.Constant) else None
+    return name if isinstance(name, str) and name.isidentifier() else None
 
 
 def is_special(name: str) -> bool:
@@ -159,6 +170,8 @@ class Reach:
                 self.follow_import(node)
             elif isinstance(node, ast.ImportFrom):
                 self.follow_import_from(node)
+        for module in survey.import_calls.values():
+            self.follow_members(module, survey.attributes)
         for name in survey.names:
             self.follow_builtin(name)
 
@@ -397,9 +410,7 @@ class Program:
         sys.path[0] = os.path.dirname(os.path.realpath(path))
         if hides_a_standard_module():
             raise Unfit("a file beside it has a standard module's name")
-        code, tree, self.warnings = compile_file(path)
-        # Code that has run is specialised, and then takes less of the recursion limit than in a new process.
-        self.marshalled = marshal.dumps(code)
+        self.code, tree, self.warnings = compile_file(path)
         survey = Survey(tree)
         survey.require_plain_attributes()
         survey.require_no_finalisers()
@@ -431,8 +442,10 @@ class Program:
         exit_code, has_own_streams = self.run_to_its_end(arguments)
         before = list(map(extent, self.outputs)) if has_own_streams else []
         self.free_the_case()
-        if has_own_streams and list(map(extent, self.outputs)) != before:
-            raise Unfit("a stream writes when it is freed")
+        if has_own_streams:
+            flush_standard_streams()
+            if list(map(extent, self.outputs)) != before:
+                raise Unfit("a stream writes when it is freed")
         self.watch.require_no_change()
         self.freeze_modules()
         return exit_code
@@ -461,7 +474,7 @@ class Program:
         main = sys.modules["__main__"] = ModuleType("__main__")
         vars(main).update(self.first_globals, __annotations__={})
         # Unlike `exec`, a plain call takes nothing of the separate limit on recursion in C.
-        body = FunctionType(marshal.loads(self.marshalled), vars(main))
+        body = FunctionType(fresh_copy(self.code), vars(main))
         self.recursion_limit.start_from(sys._getframe())
         try:
             body()
@@ -481,6 +494,15 @@ class Program:
         gc.collect()
         for stream in self.streams:
             os.dup2(stream.spare, stream.descriptor)
+
+
+def fresh_copy(code: CodeType) -> CodeType:
+    """Code that has run is specialised, and then takes less of the recursion limit than in a new process.
+
+    `marshal` would copy the constants too, which changes the order of a constant set.
+    """
+    constants = [fresh_copy(constant) if type(constant) is CodeType else constant for constant in code.co_consts]
+    return code.replace(co_consts=tuple(constants))
 
 
 def streams_besides(settled: list[object]) -> list[io.IOBase]:
