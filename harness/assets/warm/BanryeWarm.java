@@ -19,8 +19,8 @@ public final class BanryeWarm {
     private static final Set<String> REDIRECTED = Set.of("java/lang/System.exit", "java/lang/IO.readln");
     /** A finaliser would run in a later case, and a caught overflow would hide that the stack is smaller here. */
     private static final Set<String> UNFIT_NAMES = Set.of("finalize", "java/lang/StackOverflowError");
-    /** A peak above every memory limit, which makes the harness run the case in a new process. */
-    private static final long UNKNOWN_PEAK_BYTES = Long.MAX_VALUE;
+    /** The kinds of a reply. */
+    private static final long RAN = 0, UNFIT = 1, DECLINED = 2;
     /** A new JVM compiles later and into larger frames, so a case must make do with this share of the stack. */
     private static final int STACK_DIVISOR = 4;
     private static final int VERSION = Runtime.version().feature();
@@ -111,14 +111,15 @@ public final class BanryeWarm {
             runCase(mainClass, Arrays.copyOf(words, words.length - 1));
             long micros = METER.micros();
             long peakBytes = METER.peakBytes(micros);
-            reply(replies, micros, needsNewProcess ? UNKNOWN_PEAK_BYTES : peakBytes);
+            reply(replies, micros, peakBytes);
         }
     }
 
-    /** The wait status, microseconds, peak kilobytes, and whether the runner is unfit to go on. */
+    /** The wait status, microseconds, peak kilobytes, and the kind. */
     private static void reply(OutputStream replies, long micros, long peakBytes) throws IOException {
+        long kind = unfit ? UNFIT : needsNewProcess ? DECLINED : RAN;
         ByteBuffer reply = ByteBuffer.allocate(32).order(ByteOrder.nativeOrder());
-        reply.putLong(exitCode << 8).putLong(micros).putLong(peakBytes >> 10).putLong(unfit ? 1 : 0);
+        reply.putLong(exitCode << 8).putLong(micros).putLong(peakBytes >> 10).putLong(kind);
         replies.write(reply.array());
     }
 

@@ -39,7 +39,7 @@ impl Fake {
         });
         let exact = Box::new(Arc::clone(&script));
         let warm = Box::new(Arc::clone(&script));
-        Self { solver: Arc::new(Solver::new(name, Limits::USUAL, exact, Some(warm))), script }
+        Self { solver: Arc::new(Solver::new(name, Limits::USUAL, exact, vec![warm])), script }
     }
 
     pub(crate) fn always(name: &str, output: &'static str) -> Self {

@@ -17,7 +17,7 @@ use crate::model::error::{Cause, Class, Result};
 use crate::os::process::jobs_that_fit;
 
 /// A worker's own helper, and the warm runners of a solution and of every role.
-const PROGRAMS_PER_JOB: usize = 6;
+pub(super) const PROGRAMS_PER_JOB: usize = 6;
 
 pub(crate) struct Pool {
     /// Those that no stream is using.

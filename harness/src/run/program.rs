@@ -45,7 +45,8 @@ pub(crate) struct Program {
     pub(crate) stdin_file: Option<PathBuf>,
     /// The names and contents of files that are put in its working folder before each run.
     pub(crate) staged: Vec<(PathBuf, Vec<u8>)>,
-    pub(crate) warm: Option<WarmCommand>,
+    /// Its warm runners, the fastest first.
+    pub(crate) warm: Vec<WarmCommand>,
     /// Missing for an executable and for a command line.
     pub(crate) source: Option<SourceFacts>,
     /// Whether the user gave it as a command line, and not as a file.
@@ -119,7 +120,7 @@ impl Program {
             may_ignore_files: false,
             stdin_file: None,
             staged: Vec::new(),
-            warm: None,
+            warm: Vec::new(),
             source: None,
             is_command: false,
         }

@@ -1,12 +1,13 @@
 //! A solver: text in, outcome out. It decides when a warm runner may stand in for a new process.
 
 use std::ffi::OsString;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::cold::NewProcess;
 use super::function::Function;
+use super::ladder::Ladder;
 use super::warm::WarmProcess;
 use super::{Awaited, Outcome, Program, Wait, WarmRun, Worker};
 use crate::model::error::Result;
@@ -51,7 +52,7 @@ pub(super) enum Attempt {
     Ran { outcome: Outcome, served: u64 },
     /// This job needs a new process.
     Declined,
-    /// Every job does.
+    /// No job can be given to this runner.
     Unfit(Fallback),
 }
 
@@ -84,9 +85,7 @@ pub(crate) struct Solver {
     is_function: bool,
     program: Option<Arc<Program>>,
     exact: Box<dyn Runner>,
-    warm: Option<Box<dyn WarmRunner>>,
-    fallback: OnceLock<Fallback>,
-    fallback_was_told: AtomicBool,
+    warm: Ladder,
     /// The least CPU time of a new process so far, or `u64::MAX`.
     start_up_micros: AtomicU64,
 }
@@ -98,14 +97,14 @@ impl Solver {
         limits: Limits,
         function: impl Fn(&[u8]) -> std::result::Result<String, String> + Send + Sync + 'static,
     ) -> Arc<Self> {
-        let solver = Self::new(name, limits, Box::new(Function::new(name, limits, function)), None);
+        let solver = Self::new(name, limits, Box::new(Function::new(name, limits, function)), Vec::new());
         Arc::new(Self { is_function: true, ..solver })
     }
 
     pub(crate) fn program(name: &str, program: Program) -> Arc<Self> {
         let program = Arc::new(program);
         let exact = Box::new(NewProcess(Arc::clone(&program)));
-        let warm = WarmProcess::of(&program).map(|warm| -> Box<dyn WarmRunner> { Box::new(warm) });
+        let warm = WarmProcess::all_of(&program).into_iter().map(|warm| Box::new(warm) as _).collect();
         let solver = Self::new(name, program.limits, exact, warm);
         Arc::new(Self { program: Some(program), ..solver })
     }
@@ -114,7 +113,7 @@ impl Solver {
         name: &str,
         limits: Limits,
         exact: Box<dyn Runner>,
-        warm: Option<Box<dyn WarmRunner>>,
+        warm: Vec<Box<dyn WarmRunner>>,
     ) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self {
@@ -125,16 +124,14 @@ impl Solver {
             is_function: false,
             program: None,
             exact,
-            warm,
-            fallback: OnceLock::new(),
-            fallback_was_told: AtomicBool::new(false),
+            warm: Ladder::new(warm),
             start_up_micros: AtomicU64::new(u64::MAX),
         }
     }
 
     /// The same program with these variables too, in a new process each time.
     pub(crate) fn with_variables(&self, variables: Vec<(String, OsString)>) -> Option<Arc<Self>> {
-        let mut program = Program { warm: None, ..self.as_program()?.clone() };
+        let mut program = Program { warm: Vec::new(), ..self.as_program()?.clone() };
         program.env.retain(|(name, _)| variables.iter().all(|(new, _)| new != name));
         program.env.extend(variables);
         Some(Self::program(&self.name, program))
@@ -190,22 +187,13 @@ impl Solver {
     }
 
     pub(crate) fn run(&self, worker: &mut Worker, job: Job) -> Result<Outcome> {
-        let may_be_warm = job.mode != Mode::Cold && self.fallback.get().is_none();
-        let attempt = match &self.warm {
-            Some(warm) if may_be_warm => {
-                let _wait = self.wait();
-                warm.attempt(worker, job)?
-            }
-            _ => Attempt::Declined,
+        let attempt = if job.mode != Mode::Cold && self.warm.is_in_use() {
+            let _wait = self.wait();
+            self.warm.attempt(worker, job)?
+        } else {
+            Attempt::Declined
         };
-        let (outcome, served) = match attempt {
-            Attempt::Ran { outcome, served } => (outcome, served),
-            Attempt::Declined => return self.run_exactly(worker, job),
-            Attempt::Unfit(reason) => {
-                self.fall_back(reason);
-                return self.run_exactly(worker, job);
-            }
-        };
+        let Attempt::Ran { outcome, served } = attempt else { return self.run_exactly(worker, job) };
         worker.histories.entry(self.id).or_default().add(job, served);
         let is_sample = FIRST_SAMPLES.contains(&served) || served.is_multiple_of(SAMPLE_ONE_IN);
         let is_near = is_near_a_limit(&outcome, job.limits);
@@ -231,7 +219,7 @@ impl Solver {
             exact.cold_start = exact.cpu.saturating_sub(warm.own_cpu());
         }
         if !is_same && !is_excused {
-            self.fall_back(Fallback::Differs);
+            self.warm.give_up(Fallback::Differs);
             let history = worker.histories.remove(&self.id).unwrap_or_default();
             exact.contradicts = Some(Arc::new(WarmRun { outcome: warm, history }));
         }
@@ -247,7 +235,7 @@ impl Solver {
         warm_run: &WarmRun,
         mut is_right: impl FnMut(&mut Worker, &Outcome) -> Result<bool>,
     ) -> Result<bool> {
-        let Some(warm) = &self.warm else { return Ok(true) };
+        let Some(warm) = self.warm.last_used() else { return Ok(true) };
         let deadline = Instant::now() + TIME_TO_REPEAT_HISTORY;
         let earlier = warm_run.history.earlier();
         // Only the latest jobs are kept, so they stand in for the ones before them too.
@@ -268,6 +256,15 @@ impl Solver {
         Ok(false)
     }
 
+    /// What a warm runner makes of a job, with no check by a new process.
+    #[cfg(test)]
+    pub(crate) fn run_unchecked(&self, worker: &mut Worker, job: Job) -> Option<Outcome> {
+        match self.warm.attempt(worker, job).unwrap() {
+            Attempt::Ran { outcome, .. } => Some(outcome),
+            Attempt::Declined | Attempt::Unfit(_) => None,
+        }
+    }
+
     fn run_exactly(&self, worker: &mut Worker, job: Job) -> Result<Outcome> {
         let _wait = self.wait();
         let outcome = self.exact.run(worker, job)?;
@@ -281,15 +278,9 @@ impl Solver {
         }
     }
 
-    fn fall_back(&self, reason: Fallback) {
-        self.fallback.get_or_init(|| reason);
-    }
-
     /// Why the warm runner was given up, the first time that this is asked after it was.
     pub(crate) fn take_fallback(&self) -> Option<Fallback> {
-        let reason = *self.fallback.get()?;
-        let was_told = self.fallback_was_told.swap(true, Relaxed);
-        (!was_told).then_some(reason)
+        self.warm.take_fallback()
     }
 
     /// A limit that tells a hang from a quick run, without the wait for the real limit.

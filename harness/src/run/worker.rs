@@ -11,7 +11,7 @@ use generator::CaseSeed;
 
 use super::history::History;
 use super::solver::SolverId;
-use super::warm::{RunnerId, Session};
+use super::warm::{Seat, Seated};
 use crate::model::error::{Interrupted, Result};
 use crate::os::process::Spawner;
 use crate::os::signals::{self, RawStderr};
@@ -25,7 +25,7 @@ pub(crate) struct Worker {
     spawner: Option<Spawner>,
     /// For an interactor, which runs beside the solver.
     second_spawner: Option<Spawner>,
-    pub(super) sessions: HashMap<RunnerId, Session>,
+    pub(super) sessions: HashMap<Seat, Seated>,
     pub(super) histories: HashMap<SolverId, History>,
 }
 

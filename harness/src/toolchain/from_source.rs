@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::compile::{self, Built, Order, is_java};
 use super::languages::{Language, Tuning, WarmKind};
+use super::runners::Rung;
 use super::template::Values;
 use super::{BuildError, Preprocessor, Recipe, Source, java, modules, python, runners, sanitizers, staging};
 use crate::model::digest;
@@ -26,8 +27,8 @@ const JVM_JUDGE_S_YOUNG_MB: u64 = 341;
 const JVM_LEAST_STACK_KB: u64 = 256;
 const JVM_MOST_STACK_KB: u64 = 1 << 20;
 
-/// The words that `{warm}` stands for, or why there are none.
-type Runner = Result<Vec<OsString>>;
+/// A program's warm runners, or why there are none.
+type Runner = Result<Vec<Rung>>;
 
 pub(super) fn build(
     source: &Source,
@@ -91,10 +92,11 @@ pub(super) fn build(
     }
     program.source = Some(facts(order, built));
     match runner {
-        Some(Ok(words)) => {
-            values.set("warm", words);
-            let takes_arguments = language.warm != Some(WarmKind::Native);
-            program.warm = Some(WarmCommand { words: values.expand(&language.run)?, takes_arguments });
+        Some(Ok(rungs)) => {
+            for Rung { words, env, arguments } in rungs {
+                values.set("warm", words);
+                program.warm.push(WarmCommand { words: values.expand(&language.run)?, env, arguments });
+            }
         }
         Some(Err(error)) if error.is_interrupt() => return Err(error),
         Some(Err(cause)) => observer.note(Note::NoWarmRunner { program: &source.name, cause: &cause }),
@@ -147,13 +149,15 @@ fn compile_with_runner(
     match kind {
         // A cold run uses the same build as a warm one, so that both find the same faults.
         Some(WarmKind::Native) => {
-            let hook = runners::prepare(WarmKind::Native, language, tools);
-            let built = compile(hook.clone().unwrap_or_default())?;
+            let rungs = runners::prepare(WarmKind::Native, language, tools);
+            let hook = rungs.iter().flatten().next().map(|rung| rung.words.clone());
+            let built = compile(hook.unwrap_or_default())?;
             let runner =
-                if built.has_hook { hook } else { hook.and(Err(BuildError::RunnerDoesNotLink.into())) };
+                if built.has_hook { rungs } else { rungs.and(Err(BuildError::RunnerDoesNotLink.into())) };
             Ok((built, (!cold).then_some(runner)))
         }
-        Some(kind) if !cold => {
+        // A table of the user's may have a `run` line with no place for the runner.
+        Some(kind) if !cold && language.run.iter().any(|word| word.contains("{warm}")) => {
             let runner = runners::prepare(kind, language, tools);
             Ok((compile(Vec::new())?, Some(runner)))
         }

@@ -24,6 +24,7 @@ const BUILT_IN: &str = include_str!("../../assets/languages.toml");
 pub(super) enum WarmKind {
     Native,
     Python,
+    Node,
     Java,
     /// The runner for Java, on a jar that holds the program and its library.
     Kotlin,

@@ -1,5 +1,8 @@
 //! Builds the warm runners, once for each toolchain.
 
+#[cfg(test)]
+mod sameness;
+
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -10,54 +13,107 @@ use super::{BuildError, tool};
 use crate::model::digest;
 use crate::model::error::Result;
 use crate::os::files::find_executable;
+use crate::run::Arguments;
 use crate::store;
 
-/// The words that `{warm}` stands for: an object to link, a script to run, or a JVM's other main class.
-pub(super) fn prepare(kind: WarmKind, language: &Language, tools: &Values) -> Result<Vec<OsString>> {
-    let build = |file: &str, text: &str, compiler: &[OsString], arguments: &[&str]| -> Result<PathBuf> {
-        let words: Vec<OsString> =
-            compiler.iter().cloned().chain(arguments.iter().map(OsString::from)).collect();
-        let identity = words.iter().chain(tools.get("tools")).map(|word| word.as_encoded_bytes());
-        let name = digest::of_parts(identity.chain([text.as_bytes()]));
-        let cache = Cache::open()?;
-        if let Some(folder) = cache.get(&name) {
-            return Ok(folder);
+/// A file of `assets/warm`: its name and its text.
+type Asset = (&'static str, &'static str);
+
+macro_rules! asset {
+    ($name:literal) => {
+        ($name, include_str!(concat!("../../assets/warm/", $name)))
+    };
+}
+
+const NATIVE: &[Asset] = &[
+    asset!("native/hook.c"),
+    asset!("native/channel.h"),
+    asset!("native/fork.h"),
+    asset!("native/reuse.h"),
+    asset!("native/reuse_calls.h"),
+    asset!("native/reuse_kernel.h"),
+    asset!("native/reuse_memory.h"),
+];
+/// The fastest first.
+const PYTHON: &[Asset] = &[asset!("reuse.py"), asset!("runner.py")];
+const NODE: &[Asset] = &[asset!("reuse.js")];
+const JAVA: Asset = asset!("BanryeWarm.java");
+
+/// Asks the native hook for the runner that keeps one process.
+const REUSE_VARIABLE: &str = "BANRYE_REUSE";
+
+/// One of a language's runners.
+#[derive(Clone)]
+pub(super) struct Rung {
+    /// What `{warm}` stands for: an object to link, a script to run, or a JVM's other main class.
+    pub(super) words: Vec<OsString>,
+    pub(super) env: Vec<(String, OsString)>,
+    pub(super) arguments: Arguments,
+}
+
+impl Rung {
+    fn interpreted(words: Vec<OsString>) -> Self {
+        Self { words, env: Vec::new(), arguments: Arguments::Made }
+    }
+}
+
+/// The fastest first.
+pub(super) fn prepare(kind: WarmKind, language: &Language, tools: &Values) -> Result<Vec<Rung>> {
+    let scripts = |files: &[Asset]| -> Result<Vec<Rung>> {
+        let folder = build(files, Vec::new(), language, tools)?;
+        Ok(files.iter().map(|(name, _)| Rung::interpreted(vec![folder.join(name).into()])).collect())
+    };
+    match kind {
+        WarmKind::Native => native(language, tools),
+        WarmKind::Python => scripts(PYTHON),
+        WarmKind::Node => scripts(NODE),
+        WarmKind::Java => java(tools.get("compiler").to_vec(), language, tools),
+        WarmKind::Kotlin => {
+            let javac = find_executable("javac").ok_or(BuildError::RunnerNeedsCompiler("javac"))?;
+            java(vec![javac.into()], language, tools)
         }
-        let draft = cache.draft()?;
-        store::write(&draft.path().join(file), text.as_bytes())?;
-        let report = tool::run(tool::request(words, language, tools, draft.path())?)?;
+    }
+}
+
+/// One object holds both runners.
+fn native(language: &Language, tools: &Values) -> Result<Vec<Rung>> {
+    let compiler = ["cc", "gcc", "clang", "g++"].into_iter().find_map(find_executable);
+    let compiler = compiler.ok_or(BuildError::RunnerNeedsCompiler("a C compiler"))?;
+    let mut command: Vec<OsString> = vec![compiler.into()];
+    command.extend(["-x", "c", "-O1", "-fPIC", "-c", "native/hook.c", "-o", "warm.o"].map(OsString::from));
+    let words = vec![build(NATIVE, command, language, tools)?.join("warm.o").into()];
+    let fork = Rung { words, env: Vec::new(), arguments: Arguments::Overwritten };
+    let reuse = Rung { env: vec![(REUSE_VARIABLE.to_owned(), "1".into())], ..fork.clone() };
+    Ok(vec![reuse, fork])
+}
+
+fn java(mut command: Vec<OsString>, language: &Language, tools: &Values) -> Result<Vec<Rung>> {
+    let (source, _) = JAVA;
+    command.extend(["-XDstringConcat=inline", source].map(OsString::from));
+    let folder = build(&[JAVA], command, language, tools)?;
+    // Each case's classes are new, so the optimising compiler would only throw its work away.
+    let words = vec!["-XX:TieredStopAtLevel=1".into(), "-cp".into(), folder.into(), "BanryeWarm".into()];
+    Ok(vec![Rung::interpreted(words)])
+}
+
+/// A folder of the cache that holds the files, and what the command, if there is one, makes of them.
+fn build(files: &[Asset], command: Vec<OsString>, language: &Language, tools: &Values) -> Result<PathBuf> {
+    let identity = command.iter().chain(tools.get("tools")).map(|word| word.as_encoded_bytes());
+    let texts = files.iter().flat_map(|(name, text)| [name.as_bytes(), text.as_bytes()]);
+    let entry = digest::of_parts(identity.chain(texts));
+    let cache = Cache::open()?;
+    if let Some(folder) = cache.get(&entry) {
+        return Ok(folder);
+    }
+    let draft = cache.draft()?;
+    for (name, text) in files {
+        store::write(&draft.path().join(name), text.as_bytes())?;
+    }
+    if !command.is_empty() {
+        let report = tool::run(tool::request(command, language, tools, draft.path())?)?;
         if report.has_failed {
             return Err(BuildError::RunnerDoesNotBuild(report.messages).into());
         }
-        cache.publish(draft, &name)
-    };
-    match kind {
-        WarmKind::Native => {
-            let compiler = ["cc", "gcc", "clang", "g++"].into_iter().find_map(find_executable);
-            let compiler = compiler.ok_or(BuildError::RunnerNeedsCompiler("a C compiler"))?;
-            let arguments = ["-x", "c", "-O1", "-fPIC", "-c", "native.c", "-o", "warm.o"];
-            let folder = build(
-                "native.c",
-                include_str!("../../assets/warm/native.c"),
-                &[compiler.into()],
-                &arguments,
-            )?;
-            Ok(vec![folder.join("warm.o").into()])
-        }
-        WarmKind::Python => {
-            let folder = build("runner.py", include_str!("../../assets/warm/runner.py"), &[], &[])?;
-            Ok(vec![folder.join("runner.py").into()])
-        }
-        WarmKind::Java | WarmKind::Kotlin => {
-            let javac = || find_executable("javac").map(|path| vec![path.into()]);
-            let compiler =
-                if kind == WarmKind::Java { Some(tools.get("compiler").to_vec()) } else { javac() };
-            let compiler = compiler.ok_or(BuildError::RunnerNeedsCompiler("javac"))?;
-            let text = include_str!("../../assets/warm/BanryeWarm.java");
-            let folder =
-                build("BanryeWarm.java", text, &compiler, &["-XDstringConcat=inline", "BanryeWarm.java"])?;
-            // Each case's classes are new, so the optimising compiler would only throw its work away.
-            Ok(vec!["-XX:TieredStopAtLevel=1".into(), "-cp".into(), folder.into(), "BanryeWarm".into()])
-        }
     }
+    cache.publish(draft, &entry)
 }

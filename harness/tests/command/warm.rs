@@ -75,6 +75,30 @@ fn native_programs_run_warm() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn a_native_generator_reference_and_solution_each_keep_one_process() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let log = sandbox.path("runs.log").display().to_string();
+    let sandbox = sandbox.with_env("RUN_LOG", &log);
+    let text = fixture_text("warm/logs_process.c");
+    for name in ["gen", "ref", "sol"] {
+        sandbox.write(&format!("{name}.c"), format!("#define NAME \"{name}\"\n{text}"));
+    }
+    let cases = 400;
+    sandbox.run(&format!("fuzz . sol.c --cases {cases} --jobs 1 --time-limit 20s")).exits(0);
+    let log = sandbox.read("runs.log");
+    for name in ["gen", "ref", "sol"] {
+        let runs: Vec<&str> = log.lines().filter(|line| line.starts_with(name)).collect();
+        let processes = std::collections::HashSet::<&&str>::from_iter(&runs).len();
+        // New processes take the sample, and the checks before the search.
+        assert!(runs.len() >= cases && processes <= cases / 8, "{name}: {} runs in {processes}", runs.len());
+    }
+}
+
+#[test]
 fn python_programs_run_warm() {
     if have(&["python3"]) {
         runs_warm_unless_told_otherwise("logs.py");

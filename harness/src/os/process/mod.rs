@@ -11,6 +11,8 @@ mod orders;
 mod server;
 mod shortage;
 mod spawner;
+#[cfg(test)]
+mod unit_tests;
 mod watch;
 
 use std::ffi::OsString;
@@ -196,6 +198,18 @@ impl Cause for ProcessError {
 /// How many jobs the limit on open files has room for, if each keeps this many programs warm. At least 1.
 pub(crate) fn jobs_that_fit(programs_per_job: usize) -> usize {
     jobs_within(posix::allow_most_descriptors(), programs_per_job)
+}
+
+/// How many warm runners each job has descriptors for, with a job on each core.
+pub(crate) fn runners_that_fit() -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, std::num::NonZero::get);
+    runners_within(posix::allow_most_descriptors(), cores as u64)
+}
+
+fn runners_within(descriptors: u64, jobs: u64) -> usize {
+    let per_job = descriptors.saturating_sub(RESERVED_DESCRIPTORS) / jobs;
+    let runners = per_job.saturating_sub(DESCRIPTORS_PER_JOB) / DESCRIPTORS_PER_WARM_RUNNER;
+    usize::try_from(runners).unwrap_or(usize::MAX)
 }
 
 fn jobs_within(descriptors: u64, programs_per_job: usize) -> usize {
