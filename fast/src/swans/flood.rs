@@ -39,15 +39,16 @@ pub(super) struct Flood {
 }
 
 impl Flood {
-    /// A flood with room for the `usual` number of steps.
-    pub(super) fn new(shape: Shape, usual: usize) -> Self {
-        Self { shape, steps: Vec::with_capacity(usual), pending: NONE }
+    pub(super) fn new(shape: Shape) -> Self {
+        Self { shape, steps: Vec::new(), pending: NONE }
     }
 
     /// Floods from one swan towards the other for about `limit` steps at most. Leaves the `water` as it was.
     #[inline(always)]
     pub(super) fn run(&mut self, water: &mut [u64], from: Cell, to: Cell, limit: usize) -> Outcome {
         self.steps.clear();
+        // Growing would copy the steps to new pages. The last round may add one for each side.
+        self.steps.reserve((limit + 4).min(self.shape.rows * self.shape.cols));
         self.pending = NONE;
         let (start, start_bit) = self.shape.locate(from);
         self.enter(water, start, start_bit);

@@ -19,6 +19,8 @@ const OPEN_WIDTH: usize = 16;
 const TURNS_AN_OPEN_STEP: usize = 3;
 /// In narrow water it may well be in a maze, so it gets a small part of that time.
 const TURNS_A_NARROW_STEP: usize = 24;
+/// Trimming a word, page faults included, costs as much as sweeping past a turn, and may save half of them.
+const TURNS_A_WORD_TO_TRIM: usize = 2;
 
 pub(super) struct Meeting {
     shape: Shape,
@@ -31,15 +33,14 @@ pub(super) struct Meeting {
 
 impl Meeting {
     pub(super) fn new(shape: Shape, swans: [Cell; 2]) -> Self {
-        let flood = Flood::new(shape, first_limit(shape));
-        Self { shape, swans, flood, trimmed: Trimmed::new(shape, swans), sweep: None }
+        Self { shape, swans, flood: Flood::new(shape), trimmed: Trimmed::new(shape, swans), sweep: None }
     }
 
     /// Leaves the `water` as it was.
     #[inline(always)]
     pub(super) fn is_possible(&mut self, water: &mut [u64]) -> bool {
         let [first, second] = self.swans;
-        let width = match self.flood.run(water, first, second, first_limit(self.shape)) {
+        let width = match self.flood.run(water, first, second, direct_steps(first, second)) {
             Outcome::Decided { can_meet } => return can_meet,
             Outcome::CutShort { width } => width,
         };
@@ -47,8 +48,7 @@ impl Meeting {
         let sweep = self.sweep.get_or_insert_with(|| Sweep::new(self.shape, self.swans));
         let mut turns = sweep.estimate_turns(water);
         let mut trimmed = None;
-        // Trimming a word costs about as much as sweeping past a turn.
-        if turns > water.len() {
+        if turns > TURNS_A_WORD_TO_TRIM * water.len() {
             let rest = self.trimmed.of(water);
             turns = sweep.estimate_turns(rest);
             trimmed = Some(rest);
@@ -63,7 +63,8 @@ impl Meeting {
     }
 }
 
-/// Enough steps for a direct way across a lake of this shape.
-fn first_limit(shape: Shape) -> usize {
-    LEAST_STEPS + STEPS_A_WORD_OF_THE_WAY * (shape.rows + shape.cols.div_ceil(64))
+/// Enough steps for a direct way between two cells.
+fn direct_steps(from: Cell, to: Cell) -> usize {
+    let words = from.row.abs_diff(to.row) + from.col.abs_diff(to.col) / 64;
+    LEAST_STEPS + STEPS_A_WORD_OF_THE_WAY * words
 }

@@ -47,10 +47,15 @@ impl Sweep {
 
     #[inline(always)]
     pub(super) fn can_meet(&mut self, water: &[u64]) -> bool {
+        let lower_swan = self.swans[0].row.max(self.swans[1].row);
         self.arcs.clear();
         for line in 0..=self.rows {
             let in_band = line % BAND;
             if in_band == 0 {
+                // Below both swans, even arcs can only join into even loops.
+                if line > lower_swan && self.arcs.are_all_even() {
+                    return true;
+                }
                 self.band.read(water, line);
             }
             if self.arcs.join(self.band.ranks(Turn::Bottom, in_band)) == Loops::PartTheSwans {
@@ -158,6 +163,10 @@ impl Arcs {
         self.len += added;
         copy(ends, to - added, next, to, self.len - to);
         std::mem::swap(&mut self.ends, &mut self.next);
+    }
+
+    fn are_all_even(&self) -> bool {
+        self.ends[..self.len].iter().all(|&end| self.partners[index(end)] & ODD == 0)
     }
 
     /// Notes that the first `count` ends are to the left of a swan.

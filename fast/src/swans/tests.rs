@@ -90,7 +90,7 @@ fn meet_at_once(input: &[u8]) -> bool {
     let text = text::Text::new(input).unwrap();
     let shape = Shape { rows: text.rows, cols: text.cols };
     let (mut water, swans) = search::read(vector::Portable, &text, shape).unwrap();
-    let flooded = Flood::new(shape, 0).run(&mut water, swans[1], swans[0], usize::MAX);
+    let flooded = Flood::new(shape).run(&mut water, swans[1], swans[0], input.len());
     let mut sweep = Sweep::new(shape, swans);
     for (method, can_meet) in [
         ("flood", matches!(flooded, Outcome::Decided { can_meet: true })),
