@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Measures the built-in solvers and the cases a second, each as a ratio within this one run.
 
-It needs g++, javac and GNU time. The peer is `stressed` if it is on PATH (cargo install stressed --version 1.1.2).
+It needs g++, javac, node and GNU time.
+The peer is `stressed` if it is on PATH (cargo install stressed --version 1.1.2).
 """
 
 import argparse
@@ -101,24 +102,43 @@ def growth(bench: Bench) -> None:
             print(f"| {problem} `{seed}` | " + " | ".join(f"{ms:,.1f}" for ms in times) + " |")
 
 
+def folder_of_programs(bench: Bench) -> Path:
+    """A problem folder with the generator and the reference that the peer is given."""
+    folder = bench.folder / "programs"
+    folder.mkdir()
+    shutil.copyfile(BASELINES / "swans_gen.cpp", folder / "gen.cpp")
+    # A reference that is the solution's own text would be refused.
+    (folder / "ref.cpp").write_text((BASELINES / "swans.cpp").read_text() + "// The reference.\n")
+    return folder
+
+
 def rates(bench: Bench) -> None:
     generator, native, peer = bench.compiled("swans_gen"), bench.compiled("swans"), shutil.which("stressed")
     bench.output(["javac", "-d", ".", BASELINES / "Swans.java"])
     python = bench.launcher("python", [sys.executable, "-S", BASELINES / "swans.py"])
     java = bench.launcher("java", ["java", "-XX:+UseSerialGC", "-cp", bench.folder, "Swans"])
+    node = bench.launcher("node", ["node", BASELINES / "swans.js"])
+
+    def on_lakes(*solution: str | Path) -> Command:
+        return ["swans", *solution, *SMALL_LAKES]
+
     races: list[tuple[str, Command, Path, int]] = [
-        ("`fast` against `naive`", ["fast"], native, 1500),
-        ("C++", [BASELINES / "swans.cpp"], native, 1500),
-        ("Python", [BASELINES / "swans.py"], python, 400),
-        ("Java", [BASELINES / "Swans.java"], java, 100),
+        ("`fast` against `naive`", on_lakes("fast"), native, 1500),
+        ("C++", on_lakes(BASELINES / "swans.cpp"), native, 1500),
+        ("C++ generator, reference and solution", [folder_of_programs(bench), BASELINES / "swans.cpp"], native, 1500),
+        ("Python", on_lakes(BASELINES / "swans.py"), python, 400),
+        ("Java", on_lakes(BASELINES / "Swans.java"), java, 100),
+        ("JavaScript", on_lakes(BASELINES / "swans.js"), node, 150),
     ]
     if pypy := shutil.which("pypy3"):
         program = bench.launcher("pypy", [pypy, "-S", BASELINES / "swans.py"])
-        races.append(("PyPy", [BASELINES / "swans.py", "--lang", "pypy"], program, 100))
+        races.append(("PyPy", on_lakes(BASELINES / "swans.py", "--lang", "pypy"), program, 100))
     print("| Solution | banrye | `--cold` | stressed | Ratio |\n|---|---|---|---|---|")
-    for label, solution, program, cases in races:
-        warm = bench.rate(["swans", *solution, *SMALL_LAKES], 8)
-        cold = bench.rate(["swans", *solution, *SMALL_LAKES, "--cold"], 2)
+    for label, arguments, program, cases in races:
+        # Long enough for the builds that a run makes in the background.
+        bench.rate(arguments, 5)
+        warm = bench.rate(arguments, 10)
+        cold = bench.rate([*arguments, "--cold"], 2)
         beside = "not installed | "
         if peer:
             start = time.perf_counter()
