@@ -2,7 +2,7 @@
 //
 // The program runs on Node's own built-ins, streams and event loop, so they behave as in a new process. It
 // reaches only what is listed here, and what it changes there is put back after each case. A new `vm`
-// context for each case would cost several times as much, and still share Node's own objects.
+// context for each case would cost more than all the rest, and still share Node's own objects.
 "use strict";
 
 const fs = require("fs");
@@ -99,7 +99,7 @@ function forbidden({ value, get, enumerable }) {
 function restricted(real, allowed, replaced = {}) {
   /** @type {Thing} */
   const copy = {};
-  for (let level = real; level !== null && level !== Object.prototype; level = getPrototypeOf(level)) {
+  for (let level = real; level && level !== Object.prototype; level = Object.getPrototypeOf(level)) {
     for (const [key, descriptor] of Object.entries(Object.getOwnPropertyDescriptors(level))) {
       if (!owns(copy, key)) {
         defineProperty(copy, key, forbidden(descriptor));
@@ -123,10 +123,8 @@ const intercepted = (real, call) => new Proxy(real, bare({ apply: call }));
 /** @type {Set<any>} */
 const sharedThings = new Set();
 const isShared = sharedThings.has.bind(sharedThings);
-/**
- * What `Object.defineProperty` has added to shared objects in this case.
- * @type {{ thing: Thing, key: PropertyKey, earlier: typeof definitions } | null}
- */
+/** @typedef {{ thing: Thing, key: PropertyKey, earlier: Definition | null }} Definition */
+/** @type {Definition | null} What `Object.defineProperty` has added to shared objects in this case. */
 let definitions = null;
 
 /** An object's properties before the first case. It undoes assignments, and the guards see to the rest. */
@@ -182,7 +180,9 @@ class Snapshot {
 
   hasSameCounts() {
     const { thing } = this;
-    return keys(thing).length === this.enumerableCount && getOwnPropertySymbols(thing).length === this.symbolCount;
+    return (
+      keys(thing).length === this.enumerableCount && getOwnPropertySymbols(thing).length === this.symbolCount
+    );
   }
 
   removeAdditions() {
@@ -232,7 +232,8 @@ function share(thing) {
 }
 
 /** With any of these, a program can come by an object that it does not name. */
-const REFLECTIVE = /__proto__|getPrototypeOf|getOwnProperty|\b(Reflect|Function|eval)\b|\bconstructor\b(?!\s*\()/;
+const REFLECTIVE =
+  /__proto__|getPrototypeOf|getOwnProperty|\b(Reflect|Function|eval)\b|\bconstructor\b(?!\s*\()/;
 
 /**
  * The shared objects that a program names, and those that a key from its input may name.
@@ -255,7 +256,7 @@ function thingsInReach(text, roots) {
   return new Set([...reached, ...reached.map((thing) => thing.prototype)]);
 }
 
-/** To check all the shared objects takes longer than a small case. This many bring each round within 100 cases. */
+/** Checking all of some 1,000 shared objects takes longer than a small case. This many take a fiftieth. */
 const AUDITS_PER_CASE = 16;
 
 /** Puts back the objects in the program's reach after each case, and audits the others in turn. */
@@ -288,7 +289,8 @@ class Restorer {
 /** @type {(real: Function, self: unknown, values: unknown[]) => unknown} */
 const callUnlessOnShared = (real, self, values) => (isShared(self) ? refuse() : apply(real, self, values));
 /** @type {(real: Function, self: unknown, values: unknown[]) => unknown} */
-const callUnlessGivenShared = (real, self, values) => (isShared(values[0]) ? refuse() : apply(real, self, values));
+const callUnlessGivenShared = (real, self, values) =>
+  isShared(values[0]) ? refuse() : apply(real, self, values);
 
 /**
  * Adds a property to a shared object, and keeps it removable.
@@ -517,7 +519,7 @@ function inLaterTurn(work, callback) {
   });
 }
 
-/** @type {Record<string, (...values: any[]) => void>} What a read stream needs of `fs`. */
+/** @type {Record<"open" | "close" | "read", (...values: any[]) => void>} What a read stream needs of `fs`. */
 const STREAM_OPERATIONS = {
   open: (file, flags, mode, callback) => inLaterTurn(() => openSync(file, flags, mode), callback),
   close: (descriptor, callback) => inLaterTurn(() => closeSync(descriptor), callback),
@@ -536,7 +538,7 @@ function createReadStream(file, options) {
   return "fs" in given ? refuse() : fs.createReadStream(file, assign(given, { fs: STREAM_OPERATIONS }));
 }
 
-/** @type {Thing} Node's stream for a standard output that is a file. */
+/** @type {any} Node's stream for a standard output that is a file. */
 const realStdout = process.stdout;
 const OutputStream = realStdout.constructor;
 
@@ -644,7 +646,9 @@ const programPerformance = restricted(performance, "toJSON", {
 function programFs() {
   /** @type {Thing} */
   const real = fs;
-  const direct = words("appendFileSync existsSync fstatSync readFileSync readSync statSync writeFileSync writeSync");
+  const direct = words(
+    "appendFileSync existsSync fstatSync readFileSync readSync statSync writeFileSync writeSync",
+  );
   const guarded = Object.fromEntries(direct.map((name) => [name, onAdmittedFile(real[name])]));
   return restricted(fs, "constants", {
     ...guarded,
@@ -673,20 +677,25 @@ const MODULES = bare({
   util: () => restricted(util, "format inherits inspect isDeepStrictEqual promisify"),
 });
 
-/** Without the ones that show the collector or other threads, and those that lead to unnamed prototypes. */
+/** Leaves out timers, which race with the input, and whatever shows the collector, threads or the network. */
 const ALLOWED_GLOBALS = words(`
-  AggregateError Array ArrayBuffer BigInt BigInt64Array BigUint64Array Boolean Buffer DataView Date Error EvalError
-  Float16Array Float32Array Float64Array Function Infinity Int16Array Int32Array Int8Array Iterator JSON Map Math NaN
-  Number Object Promise Proxy RangeError ReferenceError Reflect RegExp Set String Symbol SyntaxError TextDecoder
-  TextEncoder TypeError URIError Uint16Array Uint32Array Uint8Array Uint8ClampedArray WeakMap WeakSet atob btoa
-  decodeURI decodeURIComponent encodeURI encodeURIComponent escape eval global globalThis isFinite isNaN parseFloat
-  parseInt queueMicrotask structuredClone undefined unescape
+  AggregateError Array ArrayBuffer BigInt BigInt64Array BigUint64Array Boolean Buffer DataView Date Error
+  EvalError Float16Array Float32Array Float64Array Function Infinity Int16Array Int32Array Int8Array
+  Iterator JSON Map Math NaN Number Object Promise Proxy RangeError ReferenceError Reflect RegExp Set String
+  Symbol SyntaxError TextDecoder TextEncoder TypeError URIError Uint16Array Uint32Array Uint8Array
+  Uint8ClampedArray WeakMap WeakSet atob btoa decodeURI decodeURIComponent encodeURI encodeURIComponent
+  escape eval global globalThis isFinite isNaN parseFloat parseInt queueMicrotask structuredClone undefined
+  unescape
 `);
 
 function restrictGlobals() {
   /** @type {Thing} */
   const globals = globalThis;
-  const replaced = bare({ console: programConsole, performance: programPerformance, process: programProcess });
+  const replaced = bare({
+    console: programConsole,
+    performance: programPerformance,
+    process: programProcess,
+  });
   const enumerableNames = keys(globals);
   for (const name of Object.getOwnPropertyNames(globals)) {
     const enumerable = enumerableNames.includes(name);
@@ -787,18 +796,21 @@ class StackGauge {
 
 /** The least that the peak must rise for another full collection, which takes milliseconds. */
 const COLLECTION_STEP_KB = 32 << 10;
+/** Holds Node and a young generation of full size. Keeping that small slows programs that allocate much. */
+const GROWN_PROCESS_KB = 128 << 10;
 /** Written to `/proc/self/clear_refs`, it lowers the recorded peak to the present size. */
 const RESET_PEAK = "5";
 
-/** Cases report the peak of the whole process, which is an upper bound. This keeps it low enough to be of use. */
+/** Each case reports the peak of the whole process. This keeps that low enough to be of use. */
 class PeakKeeper {
   constructor() {
     const limitKb = (flagValue("--max-old-space-size") ?? Infinity) * 1024;
     // Above half of the limit, the harness runs each case again in a new process.
     this.usefulKb = limitKb / 2;
     this.collectAboveKb = this.nextCollectionKb(process.resourceUsage().maxRSS);
-    // Small cases gain nothing from a young generation that grows to 48 MB and more.
-    v8.setFlagsFromString("--semi-space-growth-factor=1");
+    if (this.usefulKb < GROWN_PROCESS_KB) {
+      v8.setFlagsFromString("--semi-space-growth-factor=1");
+    }
     v8.setFlagsFromString("--expose-gc");
     /** @type {() => void} */
     this.collect = vm.runInNewContext("gc");
@@ -834,7 +846,7 @@ class PeakKeeper {
 
 // ---- Serving ----
 
-/** @type {(folder: string) => boolean} Whether the nearest `package.json` may make a `.js` file an ES module. */
+/** @type {(folder: string) => boolean} Whether the nearest `package.json` makes `.js` files ES modules. */
 function isInModulePackage(folder) {
   const manifest = path.join(folder, "package.json");
   if (fs.existsSync(manifest)) {
@@ -843,29 +855,48 @@ function isInModulePackage(folder) {
   return path.dirname(folder) !== folder && isInModulePackage(path.dirname(folder));
 }
 
-/** @type {(text: string) => Function} Refuses unless it is CommonJS, with files for streams and the usual flags. */
+/**
+ * Refuses unless the program is CommonJS, with files for streams and the usual flags.
+ * @type {(text: string) => Function}
+ */
 function compile(text) {
   const extension = path.extname(filename);
   const isCommonJs = extension === ".cjs" || (extension !== ".mjs" && !isInModulePackage(folder));
-  const hasUsualFlags = process.execArgv.every((flag) => /^--(max-old-space-size|stack-size)=\d+$/.test(flag));
+  const hasUsualFlags = process.execArgv.every((flag) =>
+    /^--(max-old-space-size|stack-size)=\d+$/.test(flag),
+  );
   const hasFiles = [STDIN, STDOUT, STDERR].every((descriptor) => fs.fstatSync(descriptor).isFile());
   if (!isCommonJs || !hasUsualFlags || !hasFiles || /\bimport\s*\(/.test(text)) {
     refuse();
   }
   try {
-    return vm.compileFunction(text, ["exports", "require", "module", "__filename", "__dirname"], { filename });
+    return vm.compileFunction(text, ["exports", "require", "module", "__filename", "__dirname"], {
+      filename,
+    });
   } catch {
     return refuse();
   }
 }
 
+/** These take more of the stack than Node's module loader does under a program, which is about 1 KB. */
+const PADDING_FRAMES = 32;
+
+/** @param {number} frames How many to put under it. */
+function callProgram(frames) {
+  const { module } = current;
+  if (frames > 0) {
+    callProgram(frames - 1);
+  } else {
+    apply(program, module.exports, [module.exports, module.require, module, filename, folder]);
+    module.loaded = true;
+  }
+}
+
 function runCase() {
   current = new Case(awaitRequest());
-  const { module } = current;
   // Clears `RegExp.$1` and its like.
   /(?:)/.test("");
-  apply(program, module.exports, [module.exports, module.require, module, filename, folder]);
-  module.loaded = true;
+  callProgram(PADDING_FRAMES);
 }
 
 /** Called when the event loop has nothing left to do, which is when a new process would end. */
@@ -896,21 +927,28 @@ function finishCase() {
   setImmediate(runCase);
 }
 
+function serve() {
+  loadModules(programText);
+  restrictGlobals();
+  guardReflection();
+  redirectStandardStreams();
+  const roots = [globalThis, program, util.inspect.defaultOptions, ...Object.values(loadedModules)];
+  [...roots, OutputStream, fs.ReadStream, ...unnamedPrototypes()].forEach(share);
+  restorer = new Restorer(thingsInReach(programText, roots));
+  if (process.resourceUsage().maxRSS > peakKeeper.usefulKb) {
+    refuse();
+  }
+  process.on("uncaughtException", () => current.noteUncaughtError());
+  process.on("beforeExit", whenIdle);
+  reply(RAN);
+  setImmediate(runCase);
+}
+
 const programText = fs.readFileSync(filename, "utf8");
 const program = compile(programText);
 const stackGauge = new StackGauge();
 const peakKeeper = new PeakKeeper();
-loadModules(programText);
-restrictGlobals();
-guardReflection();
-redirectStandardStreams();
-const roots = [globalThis, program, util.inspect.defaultOptions, ...Object.values(loadedModules)];
-[...roots, OutputStream, fs.ReadStream, ...unnamedPrototypes()].forEach(share);
-const restorer = new Restorer(thingsInReach(programText, roots));
-process.on("uncaughtException", () => current.noteUncaughtError());
-process.on("beforeExit", whenIdle);
-if (process.resourceUsage().maxRSS > peakKeeper.usefulKb) {
-  refuse();
-}
-reply(RAN);
-setImmediate(runCase);
+/** @type {Restorer} */
+let restorer;
+// Node 18's loader still uses the globals after this file has run.
+setImmediate(serve);
