@@ -38,8 +38,7 @@ FROM_SITE = {"copyright", "credits", "help", "license"}
 C_INT_MAX = 2**31 - 1
 # A case ends itself with this signal, SIGSTKFLT, if only a new process can judge it. Nothing else sends it.
 NEEDS_NEW_PROCESS = 16
-# A peak above every memory limit, which makes the harness run the case in a new process.
-UNKNOWN_PEAK_KB = 1 << 50
+RAN, UNFIT, DECLINED = range(3)
 
 
 def walk(root: _ast.AST) -> list[_ast.AST]:
@@ -118,14 +117,14 @@ def hide_own_frame() -> None:
 
 
 def reply(descriptor: int, *integers: int) -> None:
-    """The wait status, CPU microseconds, peak kilobytes, and whether the runner is unfit to go on."""
+    """The wait status, CPU microseconds, peak kilobytes, and the kind of reply."""
     os.write(descriptor, b"".join([integer.to_bytes(8, sys.byteorder) for integer in integers]))
 
 
 def serve() -> bytes:
     """Returns only in a child, with the case's arguments."""
     requests, replies = map(int, os.environ.pop("BANRYE_WARM").split())
-    reply(replies, 0, 0, 0, 0)
+    reply(replies, 0, 0, 0, RAN)
     while request := os.read(requests, 4096):
         child = os.fork()
         if child == 0:
@@ -135,11 +134,11 @@ def serve() -> bytes:
         _, status, usage = os.wait4(child, 0)
         try:
             os.waitpid(-1, os.WNOHANG)
-            unfit = 1
+            kind = UNFIT
         except ChildProcessError:
-            unfit = 0
-        peak_kb = UNKNOWN_PEAK_KB if status == NEEDS_NEW_PROCESS else usage.ru_maxrss
-        reply(replies, status, int((usage.ru_utime + usage.ru_stime) * 1e6), peak_kb, unfit)
+            kind = DECLINED if status == NEEDS_NEW_PROCESS else RAN
+        peak_kb = usage.ru_maxrss >> 10 if sys.platform == "darwin" else usage.ru_maxrss
+        reply(replies, status, int((usage.ru_utime + usage.ru_stime) * 1e6), peak_kb, kind)
     os._exit(0)
 
 
