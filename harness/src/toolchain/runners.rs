@@ -34,8 +34,15 @@ const NATIVE: &[Asset] = &[
     asset!("native/reuse_kernel.h"),
     asset!("native/reuse_memory.h"),
 ];
-/// The fastest first.
-const PYTHON: &[Asset] = &[asset!("reuse.py"), asset!("runner.py")];
+const PYTHON: &[Asset] = &[
+    asset!("python/fork.py"),
+    asset!("python/reuse.py"),
+    asset!("python/reuse_allowed.py"),
+    asset!("python/reuse_meter.py"),
+    asset!("python/reuse_reach.py"),
+    asset!("python/reuse_streams.py"),
+    asset!("python/reuse_survey.py"),
+];
 const NODE: &[Asset] = &[asset!("reuse.js")];
 const JAVA: Asset = asset!("BanryeWarm.java");
 
@@ -59,14 +66,14 @@ impl Rung {
 
 /// The fastest first.
 pub(super) fn prepare(kind: WarmKind, language: &Language, tools: &Values) -> Result<Vec<Rung>> {
-    let scripts = |files: &[Asset]| -> Result<Vec<Rung>> {
+    let scripts = |files: &[Asset], runners: &[&str]| -> Result<Vec<Rung>> {
         let folder = build(files, Vec::new(), language, tools)?;
-        Ok(files.iter().map(|(name, _)| Rung::interpreted(vec![folder.join(name).into()])).collect())
+        Ok(runners.iter().map(|name| Rung::interpreted(vec![folder.join(name).into()])).collect())
     };
     match kind {
         WarmKind::Native => native(language, tools),
-        WarmKind::Python => scripts(PYTHON),
-        WarmKind::Node => scripts(NODE),
+        WarmKind::Python => scripts(PYTHON, &["python/reuse.py", "python/fork.py"]),
+        WarmKind::Node => scripts(NODE, &["reuse.js"]),
         WarmKind::Java => java(tools.get("compiler").to_vec(), language, tools),
         WarmKind::Kotlin => {
             let javac = find_executable("javac").ok_or(BuildError::RunnerNeedsCompiler("javac"))?;

@@ -105,7 +105,7 @@ fn test_is_as_strict_as_fuzz() {
 fn a_failure_that_builds_up_in_a_runner_is_the_runner_s() {
     let Some(sandbox) = echo() else { return };
     // Forks share their parent, and with it a file that is named after it.
-    let text = "import os\nx = int(input())\nwith open(f'{os.environ[\"MARKS\"]}/{os.getppid()}', 'a') as marks:\n    marks.write('x')\n    print(x + ('runner.py' in open('/proc/self/cmdline').read() and marks.tell() == 100))";
+    let text = "import os\nx = int(input())\nwith open(f'{os.environ[\"MARKS\"]}/{os.getppid()}', 'a') as marks:\n    marks.write('x')\n    print(x + ('fork.py' in open('/proc/self/cmdline').read() and marks.tell() == 100))";
     let marks = sandbox.path("").display().to_string();
     let ran =
         sandbox.with_env("MARKS", &marks).write("sol.py", text).run("fuzz . --cases 105 --jobs 1 --json");

@@ -104,7 +104,7 @@ fn a_damaged_cache_is_built_again() {
         "-name program -exec truncate -s 100 {} +",
         "-name program -exec chmod -x {} +",
         "-name '*.py' -exec sed -i s/0/1/ {} +",
-        "'(' -name program -o -name warm.o -o -name runner.py ')' -delete",
+        "'(' -name program -o -name warm.o -o -name reuse.py ')' -delete",
         "-exec truncate -s 0 {} +",
     ] {
         sandbox.shell(&format!("find \"$BANRYE_CACHE\" -type f {damage}")).exits(0);
