@@ -143,9 +143,8 @@ pub(crate) struct SearchStart<'a> {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Fallback {
     DoesNotStart,
-    DoesNotFinish,
-    ChangesGlobalState,
-    LeavesThingsBehind,
+    /// It uses threads, changes the runtime, or the like.
+    Unsupported,
     Differs,
 }
 

@@ -1,12 +1,17 @@
 //! A solver's warm runners, from the fastest to the safest, and the one that it has come down to.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 use super::solver::{Attempt, WarmRunner};
 use super::{Job, Worker};
 use crate::model::error::Result;
 use crate::model::event::Fallback;
+
+/// After so many jobs in a row that needed a new process as well, the runners rest for 1, 2, 4 and more jobs.
+const WASTES_BEFORE_A_REST: u32 = 4;
+/// A wasted job can cost as much as some hundred new processes.
+const LONGEST_REST: u32 = 1024;
 
 #[derive(Default)]
 pub(super) struct Ladder {
@@ -16,6 +21,9 @@ pub(super) struct Ladder {
     /// Why no rung is used any more.
     fallback: OnceLock<Fallback>,
     fallback_was_told: AtomicBool,
+    wastes_in_a_row: AtomicU32,
+    /// How many more jobs go straight to a new process.
+    rest: AtomicU32,
 }
 
 impl Ladder {
@@ -23,8 +31,30 @@ impl Ladder {
         Self { rungs, ..Self::default() }
     }
 
-    pub(super) fn is_in_use(&self) -> bool {
+    fn is_in_use(&self) -> bool {
         !self.rungs.is_empty() && self.fallback.get().is_none()
+    }
+
+    /// Asked once for each job that may run warm.
+    pub(super) fn is_worth_trying(&self, worker: &mut Worker) -> bool {
+        if !self.is_in_use() {
+            self.rungs.iter().for_each(|rung| rung.dismiss(worker));
+            return false;
+        }
+        let is_resting = self.rest.fetch_update(Relaxed, Relaxed, |jobs| jobs.checked_sub(1)).is_ok();
+        !is_resting
+    }
+
+    /// A runner has spared a job its new process.
+    pub(super) fn note_gain(&self) {
+        self.wastes_in_a_row.store(0, Relaxed);
+    }
+
+    pub(super) fn note_waste(&self) {
+        let wastes = self.wastes_in_a_row.fetch_add(1, Relaxed) + 1;
+        if let Some(doublings) = wastes.checked_sub(WASTES_BEFORE_A_REST) {
+            self.rest.store(2_u32.saturating_pow(doublings).min(LONGEST_REST), Relaxed);
+        }
     }
 
     pub(super) fn last_used(&self) -> Option<&dyn WarmRunner> {
@@ -69,7 +99,7 @@ mod tests {
     impl WarmRunner for Named {
         fn attempt(&self, _: &mut Worker, job: Job) -> Result<Attempt> {
             Ok(if job.input.contains(&self.0) {
-                Attempt::Unfit(Fallback::LeavesThingsBehind)
+                Attempt::Unfit(Fallback::Unsupported)
             } else {
                 Attempt::Ran { outcome: prints(self.0 as char), served: 1 }
             })
@@ -90,6 +120,6 @@ mod tests {
         assert_eq!(["", "b", "a", ""].map(served_by), ['a', 'a', 'b', 'b']);
         assert_eq!(ladder.take_fallback(), None);
         assert_eq!(["b", ""].map(served_by), ['-', '-']);
-        assert_eq!([(); 2].map(|()| ladder.take_fallback()), [Some(Fallback::LeavesThingsBehind), None]);
+        assert_eq!([(); 2].map(|()| ladder.take_fallback()), [Some(Fallback::Unsupported), None]);
     }
 }

@@ -45,13 +45,18 @@ pub(super) trait Runner: Send + Sync {
 /// Runs a job more cheaply than a judge would, and so may decline it or get it wrong.
 pub(super) trait WarmRunner: Send + Sync {
     fn attempt(&self, worker: &mut Worker, job: Job) -> Result<Attempt>;
+
+    /// Ends what this worker keeps running for the program.
+    fn dismiss(&self, _worker: &mut Worker) {}
 }
 
 pub(super) enum Attempt {
     /// `served` counts the cases of this worker's runner, from 1.
     Ran { outcome: Outcome, served: u64 },
-    /// This job needs a new process.
+    /// This job needs a new process, as was plain beforehand.
     Declined,
+    /// The same, after the runner has spent time on it.
+    Wasted,
     /// No job can be given to this runner.
     Unfit(Fallback),
 }
@@ -187,12 +192,17 @@ impl Solver {
     }
 
     pub(crate) fn run(&self, worker: &mut Worker, job: Job) -> Result<Outcome> {
-        let attempt = if job.mode != Mode::Cold && self.warm.is_in_use() {
+        let attempt = if job.mode != Mode::Cold && self.warm.is_worth_trying(worker) {
             let _wait = self.wait();
             self.warm.attempt(worker, job)?
         } else {
             Attempt::Declined
         };
+        match &attempt {
+            Attempt::Ran { outcome, .. } if !is_near_a_limit(outcome, job.limits) => self.warm.note_gain(),
+            Attempt::Ran { .. } | Attempt::Wasted => self.warm.note_waste(),
+            Attempt::Declined | Attempt::Unfit(_) => {}
+        }
         let Attempt::Ran { outcome, served } = attempt else { return self.run_exactly(worker, job) };
         worker.histories.entry(self.id).or_default().add(job, served);
         let is_sample = FIRST_SAMPLES.contains(&served) || served.is_multiple_of(SAMPLE_ONE_IN);
@@ -261,7 +271,7 @@ impl Solver {
     pub(crate) fn run_unchecked(&self, worker: &mut Worker, job: Job) -> Option<Outcome> {
         match self.warm.attempt(worker, job).unwrap() {
             Attempt::Ran { outcome, .. } => Some(outcome),
-            Attempt::Declined | Attempt::Unfit(_) => None,
+            Attempt::Declined | Attempt::Wasted | Attempt::Unfit(_) => None,
         }
     }
 
@@ -320,6 +330,21 @@ mod tests {
         let (solver, worker) = (&fake.solver, &mut Worker::default());
         solver.run(worker, solver.job(b"0", Mode::Cold)).unwrap();
         solver.run(worker, solver.job(input.as_bytes(), Mode::Warm)).unwrap().own_cpu().as_millis()
+    }
+
+    #[test]
+    fn a_runner_rests_while_every_case_needs_a_new_process_too() {
+        let fake = Fake::new("sol", |run| Outcome { peak_bytes: run.input.parse().unwrap(), ..prints(1) });
+        let (solver, worker) = (&fake.solver, &mut Worker::default());
+        let mut warm_runs_of = |jobs: u32, peak_bytes: u64| {
+            let (before, input) = (fake.warm_runs(), peak_bytes.to_string());
+            (0..jobs).for_each(|_| _ = solver.run(worker, solver.job(input.as_bytes(), Mode::Warm)).unwrap());
+            fake.warm_runs() - before
+        };
+        // The first four, and one after each rest of 1 to 32 jobs. The next rest has 37 jobs to go.
+        assert_eq!(warm_runs_of(100, solver.limits.memory_bytes), 10);
+        assert_eq!(warm_runs_of(100, 0), 63);
+        assert_eq!(solver.take_fallback(), None);
     }
 
     #[test]

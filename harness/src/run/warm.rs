@@ -3,7 +3,7 @@
 //! The runners themselves are in `assets/warm`.
 
 use std::ffi::OsString;
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -18,14 +18,10 @@ use crate::os::process::runners_that_fit;
 
 /// A larger input could earn a verdict on time or memory, and gains little from a warm start.
 const MAX_INPUT_BYTES: usize = 32 << 10;
-/// Each miss costs a wait and a restart, so after this many the runner costs more than it saves.
-const MAX_MISSES_IN_A_ROW: u32 = 12;
 /// A case that a runner cannot judge costs a new process and often a restart, which is as much as some 30 forks.
 /// So one in this many makes the next runner the faster one, once there are enough of them to tell.
 const TOLERATED_ONE_IN: u64 = 32;
 const TOLERATED_AT_FIRST: u64 = 3;
-/// A trial limit of this length is as good as the real one for telling that a runner is stuck.
-const AMPLE_TIME: Duration = Duration::from_secs(1);
 /// A JVM on a busy machine needs seconds.
 const START_UP_PATIENCE: Duration = Duration::from_secs(20);
 /// A case that takes longer than a quarter of its limit goes to a new process anyway.
@@ -71,7 +67,6 @@ pub(super) struct WarmProcess {
     program_id: u64,
     /// Its place among the program's runners.
     rung: usize,
-    misses_in_a_row: AtomicU32,
     attempts: AtomicU64,
     unjudged: AtomicU64,
 }
@@ -85,7 +80,6 @@ impl WarmProcess {
             program: Arc::clone(program),
             program_id,
             rung,
-            misses_in_a_row: AtomicU32::new(0),
             attempts: AtomicU64::new(0),
             unjudged: AtomicU64::new(0),
         };
@@ -113,16 +107,9 @@ impl WarmProcess {
         let mut session = Session::start(request)?;
         Ok(match session.await_reply(START_UP_PATIENCE, heartbeat)? {
             Reply::Ran(_) => Ok(session),
-            Reply::Unfit | Reply::Declined => Err(Fallback::ChangesGlobalState),
+            Reply::Unfit | Reply::Declined => Err(Fallback::Unsupported),
             Reply::Ended | Reply::Late => Err(Fallback::DoesNotStart),
         })
-    }
-
-    /// After a case that got no reply.
-    fn misses_too_often(&self, job: Job) -> bool {
-        let is_habit = self.misses_in_a_row.fetch_add(1, Relaxed) >= MAX_MISSES_IN_A_ROW;
-        // Misses under a short trial limit are expected.
-        is_habit && job.limits.time >= self.program.limits.time.min(AMPLE_TIME)
     }
 
     /// After a case that the next runner might have judged.
@@ -130,17 +117,6 @@ impl WarmProcess {
         let unjudged = self.unjudged.fetch_add(1, Relaxed) + 1;
         let tolerated = TOLERATED_AT_FIRST.max(self.attempts.load(Relaxed) / TOLERATED_ONE_IN);
         self.rung + 1 < self.program.warm.len() && unjudged > tolerated
-    }
-
-    /// What follows from a reply without an outcome.
-    fn without_outcome(&self, reply: &Reply, job: Job) -> Attempt {
-        let is_given_up = match reply {
-            Reply::Unfit => return Attempt::Unfit(Fallback::LeavesThingsBehind),
-            Reply::Late => self.misses_too_often(job),
-            Reply::Ended => self.misses_too_often(job) || self.is_slower_than_the_next(),
-            Reply::Ran(_) | Reply::Declined => self.is_slower_than_the_next(),
-        };
-        if is_given_up { Attempt::Unfit(Fallback::DoesNotFinish) } else { Attempt::Declined }
     }
 }
 
@@ -169,12 +145,19 @@ impl WarmRunner for WarmProcess {
                 session.served += 1;
                 Attempt::Ran { outcome, served: session.served }
             }
-            _ => self.without_outcome(&reply, job),
+            Reply::Unfit => Attempt::Unfit(Fallback::Unsupported),
+            Reply::Ended | Reply::Declined if self.is_slower_than_the_next() => {
+                Attempt::Unfit(Fallback::Unsupported)
+            }
+            Reply::Ended | Reply::Declined | Reply::Late => Attempt::Wasted,
         };
         if matches!(reply, Reply::Ran(_) | Reply::Declined) {
-            self.misses_in_a_row.store(0, Relaxed);
             worker.sessions.insert(seat, Seated { rung: self.rung, session });
         }
         Ok(attempt)
+    }
+
+    fn dismiss(&self, worker: &mut Worker) {
+        worker.sessions.retain(|seat, _| seat.program != self.program_id);
     }
 }

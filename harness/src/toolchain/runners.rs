@@ -36,6 +36,7 @@ const NATIVE: &[Asset] = &[
 ];
 const PYTHON: &[Asset] = &[
     asset!("python/fork.py"),
+    asset!("python/recursion_limit.py"),
     asset!("python/reuse.py"),
     asset!("python/reuse_allowed.py"),
     asset!("python/reuse_meter.py"),

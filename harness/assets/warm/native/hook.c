@@ -16,7 +16,7 @@ static void serve_by_reuse(const struct Channel *channel) {
 #endif
 
 /* More stack than the C library uses before `main`, and more than `serve` does. */
-enum { START_UP_BYTES = 32 << 10, SERVING_BYTES = 1 << 10 };
+enum { START_UP_BYTES = 32 << 10, SERVING_BYTES = 4 << 10 };
 
 /* Returns once for each case. */
 __attribute__((noinline)) static void serve(const char *descriptors, int argc, char **argv, char **env) {
@@ -35,18 +35,22 @@ __attribute__((noinline)) static void serve(const char *descriptors, int argc, c
     }
 }
 
-/* Zeroes the stack that `serve` has used. */
-__attribute__((noinline)) static void wipe(void) {
-    volatile long used[SERVING_BYTES / sizeof(long)];
-    for (unsigned index = 0; index < sizeof used / sizeof *used; index++) used[index] = 0;
-}
-
-/* An uninitialised variable must hold what it would in a new process, so the runner keeps off the stack's top. */
+/* An uninitialised variable must hold what it would in a new process. So the runner keeps off the stack's top, and
+ * zeroes what it has used further down. A function that did the zeroing would leave its own return address. */
 __attribute__((noinline)) static void serve_further_down(const char *descriptors, int argc, char **argv, char **env) {
-    char gap[START_UP_BYTES];
-    serve(descriptors, argc, argv, env);
-    wipe();
-    __asm__ volatile("" : : "r"(gap) : "memory");
+    /* Arrays of a length that the compiler cannot see are made where they are declared, one in the place of the other. */
+    volatile unsigned long gap_words = START_UP_BYTES / sizeof(long);
+    const unsigned long used_words = SERVING_BYTES / sizeof(long);
+    {
+        long gap[gap_words];
+        serve(descriptors, argc, argv, env);
+        __asm__ volatile("" : : "r"(gap) : "memory");
+    }
+    volatile long used_and_gap[used_words + gap_words];
+    /* The first array was a little longer than asked, for its alignment. */
+    const unsigned long padding_words = 8;
+    for (unsigned long index = 0; index < used_words + padding_words; index++) used_and_gap[index] = 0;
+    (void)used_and_gap[0];
 }
 
 static void banrye_serve(int argc, char **argv, char **env) {

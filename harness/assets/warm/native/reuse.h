@@ -109,6 +109,7 @@ static void start_case(struct Runner *runner, ucontext_t *context) {
     CALL(getrusage, RUSAGE_SELF, &usage);
     runner->pretence.spent_micros = cpu_micros(&usage);
     runner->pretence.has_action = 0;
+    runner->pretence.clock_readings = 0;
     copy_bytes(context->uc_mcontext.gregs, runner->beginning, sizeof runner->beginning);
     /* Without one to load, the kernel gives the floating-point unit a new process's state. */
     context->uc_mcontext.fpregs = 0;

@@ -24,6 +24,8 @@ enum {
     /* The other instructions of `install_filter`. */
     FILTER_LENGTH = PASSING_COUNT + 9,
     SIGNAL_COUNT = 64,
+    /* A reading takes several times as long here, so a loop that watches the clock would get less done. */
+    MOST_CLOCK_READINGS = 200,
     /* SECCOMP_FILTER_FLAG_SPEC_ALLOW. Without it, some kernels slow a filtered process down. */
     KEEPS_ITS_SPEED = 4,
 };
@@ -35,6 +37,7 @@ struct Pretence {
     unsigned long has_action;
     /* The CPU time that earlier cases took. */
     long long spent_micros;
+    int clock_readings;
 };
 
 static struct sock_filter load_word(unsigned offset) {
@@ -94,11 +97,12 @@ static int pretend_action(struct Pretence *pretence, struct Call *call) {
 }
 
 /* The clocks of CPU time start anew with each case. */
-static int pretend_clock(const struct Pretence *pretence, struct Call *call) {
+static int pretend_clock(struct Pretence *pretence, struct Call *call) {
     const int clock = call->arguments[0];
     struct timespec *time = (struct timespec *)call->arguments[1];
     /* A negative one is the CPU time of a process or thread by its number. */
     if (clock < 0) return 0;
+    if (++pretence->clock_readings > MOST_CLOCK_READINGS) return 0;
     pass_on(call);
     if (call->result == 0 && (clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID)) {
         const long long second = 1000000000;
@@ -120,6 +124,10 @@ static int stand_in(struct Memory *memory, struct Pretence *pretence, struct Cal
             return !(given[3] & ~MREMAP_MAYMOVE) && !overlaps(&memory->mapped, given[0], given[1]) && pass_on(call);
         case SYS_munmap:
             return !overlaps(&memory->mapped, given[0], given[1]) && pass_on(call);
+        case SYS_madvise:
+            /* Only hints on how a mapped input is read, which can be ignored. */
+            call->result = 0;
+            return given[2] == MADV_SEQUENTIAL || given[2] == MADV_WILLNEED;
         case SYS_rt_sigaction:
             return pretend_action(pretence, call);
         case SYS_clock_gettime:

@@ -11,6 +11,8 @@ import resource  # noqa: F401  # os.wait4 would import it later, and that must n
 import sys
 from types import CodeType, FunctionType, GeneratorType, ModuleType
 
+from recursion_limit import RecursionLimit
+
 # Importing these has no effect that a program could tell from importing them itself.
 PRELOADED = {
     "__future__", "abc", "argparse", "array", "atexit", "base64", "binascii", "bisect", "calendar", "cmath", "codecs",
@@ -35,7 +37,6 @@ NEEDS_FULL_EXIT = {
 DYNAMIC = {"__import__", "eval", "exec", "modules"}
 # The built-in names that -S leaves out, but for `exit` and `quit`.
 FROM_SITE = {"copyright", "credits", "help", "license"}
-C_INT_MAX = 2**31 - 1
 # A case ends itself with this signal, SIGSTKFLT, if only a new process can judge it. Nothing else sends it.
 NEEDS_NEW_PROCESS = 16
 RAN, UNFIT, DECLINED = range(3)
@@ -99,21 +100,6 @@ def preload(imported: set[str], names: set[str]) -> None:
             __import__(module)
         except ImportError:  # This version lacks it, as the program will find.
             pass
-
-
-def hide_own_frame() -> None:
-    """The runner's frame lies below the program's, and must not count against the limit on recursion."""
-    set_real = sys.setrecursionlimit
-    shown = sys.getrecursionlimit()
-
-    def set_limit(limit: int, /) -> None:
-        nonlocal shown
-        set_real(limit)  # It raises what a bad limit deserves.
-        shown = limit.__index__()
-        set_real(min(shown + 1, C_INT_MAX))
-
-    set_limit(shown)
-    vars(sys).update(setrecursionlimit=set_limit, getrecursionlimit=lambda: shown)
 
 
 def reply(descriptor: int, *integers: int) -> None:
@@ -203,8 +189,12 @@ elif not needs_site and not sees_what_is_loaded:
 if not sees_what_is_loaded and not hides_a_standard_module():
     preload(imported, names)
 # Another thread would gain a frame from this, and PyPy's limit is not in frames.
+recursion_limit = None
 if not needs_site and "threading" not in imported and sys.implementation.name == "cpython":
-    hide_own_frame()
+    recursion_limit = RecursionLimit(names)
+    recursion_limit.start_from(sys._getframe())
+# The program may have a module of this name.
+del sys.modules["recursion_limit"]
 quick_exit = not names & (NEEDS_FULL_EXIT | DYNAMIC) and not generators_clean_up
 runner = sys.modules["__main__"]
 main_globals = {"__file__": path, "__cached__": None, "__builtins__": sys.modules["builtins"]}
@@ -229,5 +219,9 @@ try:
 except SystemExit as stop:
     if stop.code is None or (isinstance(stop.code, int) and stop.code == 0):
         end_quickly_if_possible()
+    raise
+except RecursionError as error:
+    if recursion_limit and recursion_limit.may_have_caused(error):
+        os.kill(os.getpid(), NEEDS_NEW_PROCESS)
     raise
 end_quickly_if_possible()

@@ -11,13 +11,13 @@ import builtins
 import gc
 import importlib
 import io
-import operator
 import os
 import sys
 from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
-from types import CodeType, FrameType, FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 
+from recursion_limit import C_INT_MAX, RecursionLimit
 from reuse_allowed import WHOLE_MODULES, Unfit
 from reuse_meter import Meter
 from reuse_reach import Reach, Watch
@@ -28,7 +28,6 @@ RAN, UNFIT, DECLINED = range(3)
 MAX_REQUEST_BYTES = 4096
 # A request starts with its length.
 LENGTH_BYTES = 4
-C_INT_MAX = 2**31 - 1
 
 
 class Declined(Exception):
@@ -53,31 +52,6 @@ def settings_of(modules: set[str]) -> list[Callable[[], object]]:
         # Its caches would keep the program's classes, and with them all its globals.
         resets += vars(sys.modules["typing"])["_cleanups"]
     return resets
-
-
-class RecursionLimit:
-    """Stands in for the functions of `sys`, so that the runner's frames do not count against the program."""
-
-    def __init__(self) -> None:
-        self.set_real = sys.setrecursionlimit
-        self.initial = self.shown = sys.getrecursionlimit()
-        self.hidden_frames = 0
-        vars(sys).update(setrecursionlimit=self.set, getrecursionlimit=self.get)
-
-    def get(self) -> int:
-        return self.shown
-
-    def set(self, limit: int, /) -> None:
-        self.set_real(limit)  # It raises what a bad limit deserves.
-        self.shown = operator.index(limit)
-        self.set_real(min(self.shown + self.hidden_frames, C_INT_MAX))
-
-    def start_from(self, frame: FrameType | None) -> None:
-        self.hidden_frames = 0
-        while frame is not None:
-            self.hidden_frames += 1
-            frame = frame.f_back
-        self.set(self.initial)
 
 
 def report_end(error: BaseException | None) -> int:
@@ -114,7 +88,7 @@ class Program:
         survey.require_no_finalisers()
         reach = Reach(survey)
         self.resets = settings_of(reach.modules)
-        self.recursion_limit = RecursionLimit()
+        self.recursion_limit = RecursionLimit(survey.names)
         self.streams = [StandardStream(name) for name in ("stdin", "stdout", "stderr")]
         self.outputs = [stream.spare for stream in self.streams[1:]]
         self.runner = sys.modules["__main__"]
@@ -157,7 +131,7 @@ class Program:
         flush_standard_streams()
         exit_code: int | None
         try:
-            exit_code = report_end(error)
+            exit_code = None if self.recursion_limit.may_have_caused(error) else report_end(error)
         except Declined:
             exit_code = None
         flush_standard_streams()
@@ -179,7 +153,7 @@ class Program:
         except BaseException as error:
             return error
         finally:
-            self.recursion_limit.set_real(self.recursion_limit.initial)
+            self.recursion_limit.lift()
         return None
 
     def free_the_case(self) -> None:

@@ -86,9 +86,7 @@ pub(in crate::report) fn note(note: &Note) -> String {
 fn fallback(reason: Fallback) -> &'static str {
     match reason {
         Fallback::DoesNotStart => "its warm runner did not start",
-        Fallback::DoesNotFinish => "it does not finish in the warm runner",
-        Fallback::ChangesGlobalState => "it changes state that the warm runner cannot reset",
-        Fallback::LeavesThingsBehind => "it leaves threads, processes or closed streams behind",
+        Fallback::Unsupported => "it uses something that the warm runner cannot undo or stand in for",
         Fallback::Differs => "a new process behaved differently from the warm runner",
     }
 }

@@ -39,6 +39,8 @@ struct Fixture {
     #[serde(default)]
     arguments: Vec<Vec<String>>,
     extension: Option<String>,
+    /// The one language that it is for, where several share the file.
+    only: Option<String>,
     #[serde(default)]
     slow: bool,
     source: String,
@@ -144,7 +146,8 @@ fn have(tool: &str) -> bool {
 fn all_are_the_same(file: &str, language: &str, extension: &str, least_rung: usize) {
     let text = std::fs::read_to_string(fixtures_folder().join("warm").join(file)).unwrap();
     let fixtures: Fixtures = toml::from_str(&text).unwrap();
-    let wanted = fixtures.program.iter().filter(|fixture| RUNS_SLOW_ONES || !fixture.slow);
+    let is_for_it = |fixture: &&Fixture| fixture.only.as_ref().is_none_or(|only| only == language);
+    let wanted = fixtures.program.iter().filter(is_for_it).filter(|fixture| RUNS_SLOW_ONES || !fixture.slow);
     let complaints: Vec<String> =
         wanted.flat_map(|fixture| fixture.complaints(language, extension, least_rung)).collect();
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
