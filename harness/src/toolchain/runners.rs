@@ -44,7 +44,17 @@ const PYTHON: &[Asset] = &[
     asset!("python/reuse_streams.py"),
     asset!("python/reuse_survey.py"),
 ];
-const NODE: &[Asset] = &[asset!("reuse.js")];
+const NODE: &[Asset] = &[
+    asset!("node/basics.cjs"),
+    asset!("node/case.cjs"),
+    asset!("node/channel.cjs"),
+    asset!("node/files.cjs"),
+    asset!("node/forbidden.cjs"),
+    asset!("node/gauges.cjs"),
+    asset!("node/reuse.cjs"),
+    asset!("node/shared.cjs"),
+    asset!("node/view.cjs"),
+];
 const JAVA: Asset = asset!("BanryeWarm.java");
 
 /// Asks the native hook for the runner that keeps one process.
@@ -74,7 +84,7 @@ pub(super) fn prepare(kind: WarmKind, language: &Language, tools: &Values) -> Re
     match kind {
         WarmKind::Native => native(language, tools),
         WarmKind::Python => scripts(PYTHON, &["python/reuse.py", "python/fork.py"]),
-        WarmKind::Node => scripts(NODE, &["reuse.js"]),
+        WarmKind::Node => scripts(NODE, &["node/reuse.cjs"]),
         WarmKind::Java => java(tools.get("compiler").to_vec(), language, tools),
         WarmKind::Kotlin => {
             let javac = find_executable("javac").ok_or(BuildError::RunnerNeedsCompiler("javac"))?;
