@@ -107,8 +107,7 @@ def folder_of_programs(bench: Bench) -> Path:
     folder = bench.folder / "programs"
     folder.mkdir()
     shutil.copyfile(BASELINES / "swans_gen.cpp", folder / "gen.cpp")
-    # A reference that is the solution's own text would be refused.
-    (folder / "ref.cpp").write_text((BASELINES / "swans.cpp").read_text() + "// The reference.\n")
+    shutil.copyfile(BASELINES / "swans.cpp", folder / "ref.cpp")
     return folder
 
 
