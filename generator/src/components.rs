@@ -23,6 +23,15 @@ impl Components {
         self.parents[child] = parent as u32;
     }
 
+    /// Whether the ends were apart. The lower root stays one, which keeps the trees flat for usual orders of edges.
+    pub(crate) fn join(&mut self, [u, v]: [usize; 2]) -> bool {
+        let (a, b) = (self.root(u), self.root(v));
+        if a != b {
+            self.attach(a.max(b), a.min(b));
+        }
+        a != b
+    }
+
     /// Merges a `lost` end of an edge into the other end. Returns whether it did, which uses up the edge.
     pub(crate) fn merge_lost_end(&mut self, ends: [usize; 2], lost: &Range<usize>) -> bool {
         let [a, b] = ends.map(|end| self.root(end));

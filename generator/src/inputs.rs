@@ -26,6 +26,14 @@ pub trait Inputs: Send + Sync {
     /// The input that a seed stands for. Its size is at most the seed's.
     fn generate(&self, seed: &CaseSeed) -> Result<Vec<u8>, SeedError>;
 
+    /// As [`generate`](Self::generate) and then [`measure`](Self::measure), without reading the text again.
+    #[doc(hidden)]
+    fn generate_measured(&self, seed: &CaseSeed) -> Result<(Vec<u8>, Measure), SeedError> {
+        let input = self.generate(seed)?;
+        let measure = self.measure(&input);
+        Ok((input, measure))
+    }
+
     /// Accepts a valid input in the judge's exact form, and nothing else.
     fn check(&self, input: &[u8]) -> Result<(), InputError>;
 

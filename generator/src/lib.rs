@@ -23,6 +23,7 @@ mod format;
 mod garden;
 mod grid;
 mod inputs;
+mod number_set;
 mod patterns;
 mod rng;
 mod seed;

@@ -149,7 +149,18 @@ impl Expr {
     }
 
     /// `None` on an overflow, a division by zero or an index out of range.
+    #[inline]
     pub(super) fn eval(&self, values: &impl Known) -> Option<i128> {
+        // Nearly every bound is one of these, and a recursive function cannot be inlined.
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Value(field) => Some(values.value(*field)),
+            _ => self.eval_in_depth(values),
+        }
+    }
+
+    #[inline(never)]
+    fn eval_in_depth(&self, values: &impl Known) -> Option<i128> {
         match self {
             Self::Number(number) => Some(*number),
             Self::Value(field) => Some(values.value(*field)),

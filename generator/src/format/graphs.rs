@@ -1,9 +1,8 @@
 //! Checks a list of edges against a graph's rules. Vertices count from 0 here.
 
-use std::collections::HashSet;
-
 use super::model::GraphRules;
 use crate::components::Components;
+use crate::number_set::{NumberSet, edge_number};
 
 /// Why no graph has these counts.
 pub(super) fn obstacle(rules: GraphRules, vertices: usize, edges: usize) -> Option<String> {
@@ -26,12 +25,21 @@ pub(super) fn pairs(rules: GraphRules, vertices: usize) -> usize {
     vertices.saturating_mul(vertices.saturating_sub(1)) / if rules.is_two_way() { 1 } else { 2 }
 }
 
+/// Whether these edges keep the rules.
+pub(super) fn holds(rules: GraphRules, vertices: usize, edges: &[[usize; 2]]) -> bool {
+    let mut check = EdgeCheck::new(rules, vertices);
+    if rules.no_repeats {
+        check.seen.reserve(edges.len());
+    }
+    edges.iter().all(|&ends| check.add(ends).is_ok()) && check.finish().is_ok()
+}
+
 pub(super) struct EdgeCheck {
     rules: GraphRules,
     vertices: usize,
     components: Components,
     joins: usize,
-    seen: HashSet<[usize; 2]>,
+    seen: NumberSet,
     arcs: Vec<[usize; 2]>,
 }
 
@@ -42,7 +50,7 @@ impl EdgeCheck {
             vertices,
             components: Components::default(),
             joins: 0,
-            seen: HashSet::new(),
+            seen: NumberSet::default(),
             arcs: Vec::new(),
         }
     }
@@ -54,13 +62,11 @@ impl EdgeCheck {
         if self.rules.sorted && u > v {
             return Err("this edge has its higher end first");
         }
-        if self.rules.no_repeats && !self.seen.insert(self.rules.key([u, v])) {
+        if self.rules.no_repeats && !self.seen.insert(edge_number(self.rules.key([u, v]))) {
             return Err("this edge repeats an earlier one");
         }
         if self.rules.connected || self.rules.is_forest() {
-            let (a, b) = (self.components.root(u), self.components.root(v));
-            if a != b {
-                self.components.attach(a, b);
+            if self.components.join([u, v]) {
                 self.joins += 1;
             } else if self.rules.is_forest() {
                 return Err("this edge closes a cycle");

@@ -1,9 +1,8 @@
 //! The rules of arrays, strings and grids: whether values keep them, and how to make them do so.
 
-use std::collections::HashSet;
-
 use super::model::{Field, ListRules, Order};
 use super::parsed::Range;
+use super::repeated::{first_repeat, separate};
 
 /// A list's description with every expression worked out.
 pub(super) struct Frame<'a> {
@@ -56,13 +55,20 @@ impl Frame<'_> {
             .then(|| format!("the counts after `with` cannot be met by the {len} values of {name}"))
     }
 
+    fn first_out_of_range(&self, cells: &[i64]) -> Option<usize> {
+        if self.rules.parents {
+            return (0..cells.len()).find(|&index| !self.range_at(index).contains(cells[index]));
+        }
+        self.range.first_outside(cells)
+    }
+
     /// The first broken rule, and the index of the value that breaks it.
     pub(super) fn breach(&self, cells: &[i64]) -> Option<(usize, String)> {
         let (name, domain) = (&self.field.name, &self.field.domain);
         let about = |index: usize, rule: String| {
             (index, format!("value {} of {name} is {}, but {rule}", index + 1, domain.show(cells[index])))
         };
-        if let Some(index) = (0..cells.len()).find(|&index| !self.range_at(index).contains(cells[index])) {
+        if let Some(index) = self.first_out_of_range(cells) {
             let Range { low, high } = self.range_at(index);
             let [low, high] = [low, high].map(|bound| domain.show(bound));
             return Some(about(index, format!("it must be from {low} to {high}")));
@@ -78,11 +84,10 @@ impl Frame<'_> {
         if let Some((index, order)) = disorder {
             return Some(about(index + 1, format!("{name} must be {order}")));
         }
-        if self.rules.distinct {
-            let mut seen = HashSet::with_capacity(cells.len());
-            if let Some(index) = cells.iter().position(|&cell| !seen.insert(cell)) {
-                return Some(about(index, "so is an earlier one, and they must be distinct".to_owned()));
-            }
+        if self.rules.distinct
+            && let Some(index) = first_repeat(cells)
+        {
+            return Some(about(index, "so is an earlier one, and they must be distinct".to_owned()));
         }
         self.quotas.iter().find_map(|&(value, Range { low, high })| {
             let count = cells.iter().filter(|&&cell| cell == value).count() as i64;
@@ -98,10 +103,12 @@ impl Frame<'_> {
 
     /// Changes the values as little as it can to keep the rules. It may fall short on counts.
     pub(super) fn enforce(&self, cells: &mut [i64]) {
-        if self.rules.distinct {
-            self.separate(cells);
+        if self.rules.distinct && (self.range.first_outside(cells).is_some() || first_repeat(cells).is_some())
+        {
+            separate(cells, self.range);
         }
-        for (index, cell) in cells.iter_mut().enumerate() {
+        let first_out = self.first_out_of_range(cells).unwrap_or(cells.len());
+        for (index, cell) in cells.iter_mut().enumerate().skip(first_out) {
             *cell = self.range_at(index).clamp((*cell).into());
         }
         self.meet_quotas(cells);
@@ -112,18 +119,6 @@ impl Frame<'_> {
         }
         if let Some(spelling) = &self.rules.spelling {
             spelling.enforce(cells);
-        }
-    }
-
-    /// Pushes equal values apart and keeps their order, which turns any values into a permutation.
-    fn separate(&self, cells: &mut [i64]) {
-        let mut order: Vec<(i64, usize)> = cells.iter().copied().zip(0..).collect();
-        order.sort_unstable();
-        let mut floor = i128::from(self.range.low);
-        for (left, (value, index)) in (0..cells.len() as i128).rev().zip(order) {
-            let value = i128::from(value).max(floor).min(i128::from(self.range.high) - left);
-            cells[index] = value as i64;
-            floor = value + 1;
         }
     }
 

@@ -18,7 +18,9 @@ mod parsed;
 mod print;
 mod read;
 mod recent;
+mod repeated;
 mod rules;
+mod scan;
 mod shrink;
 mod spelling;
 mod vary;
@@ -70,7 +72,7 @@ struct Described {
 }
 
 impl Described {
-    fn draw(&self, format: &Format, seed: &CaseSeed) -> Result<Vec<u8>, SeedError> {
+    fn draw(&self, format: &Format, seed: &CaseSeed) -> Result<(Vec<u8>, Measure), SeedError> {
         let shape = self.shapes.iter().find(|shape| shape.name == seed.family);
         let parsed = match shape {
             Some(shape) => {
@@ -81,9 +83,9 @@ impl Described {
                 .generate(format, seed)
                 .ok_or_else(|| SeedError::UnknownFamily(seed.family.clone()))?,
         };
-        parsed
-            .map(|parsed| parsed.text)
-            .map_err(|fault| SeedError::Unmet { line: fault.at.line, cause: fault.cause })
+        let parsed = parsed.map_err(|fault| SeedError::Unmet { line: fault.at.line, cause: fault.cause })?;
+        let measure = parsed.measure(format);
+        Ok((parsed.text, measure))
     }
 }
 
@@ -110,13 +112,17 @@ impl Inputs for Described {
     }
 
     fn generate(&self, seed: &CaseSeed) -> Result<Vec<u8>, SeedError> {
+        self.generate_measured(seed).map(|(input, _)| input)
+    }
+
+    fn generate_measured(&self, seed: &CaseSeed) -> Result<(Vec<u8>, Measure), SeedError> {
         if !(1..=self.max_size).contains(&seed.size) {
             return Err(SeedError::Size { size: seed.size, min: 1, max: self.max_size });
         }
         if seed.family == TINY
             && let Some(input) = self.tiny.nth(seed.size, seed.n)
         {
-            return Ok(input.to_vec());
+            return Ok((input.to_vec(), self.measure(input)));
         }
         let Some(unbuilt) = &self.unbuilt else { return self.draw(&self.format, seed) };
         match seed.family.strip_suffix(BUILT) {

@@ -18,6 +18,20 @@ impl Range {
         (self.low..=self.high).contains(&value)
     }
 
+    /// The index of the first value that it does not contain.
+    pub(super) fn first_outside(self, values: &[i64]) -> Option<usize> {
+        // A block is checked with no branch and no comparison, which every processor can do in vectors.
+        const BLOCK: usize = 64;
+        let width = self.high.wrapping_sub(self.low);
+        let add_signs = |signs: i64, value: &i64| {
+            let offset = value.wrapping_sub(self.low);
+            signs | offset | width.wrapping_sub(offset)
+        };
+        let is_surely_inside = |block: &&[i64]| self.low <= self.high && block.iter().fold(0, add_signs) >= 0;
+        let inside = values.chunks_exact(BLOCK).take_while(is_surely_inside).count() * BLOCK;
+        values[inside..].iter().position(|&value| !self.contains(value)).map(|index| inside + index)
+    }
+
     pub(super) fn clamp(self, value: i128) -> i64 {
         value.min(self.high.into()).max(self.low.into()) as i64
     }
@@ -159,6 +173,24 @@ impl Rank {
             cells: self.cells.min(other.cells),
             sizes: self.sizes.min(other.sizes),
             weight: self.weight.min(other.weight),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Range;
+
+    #[test]
+    fn a_value_outside_a_range_is_found_in_any_block_and_at_any_distance() {
+        let edges = [i64::MIN, i64::MIN + 1, -1, 0, 1, i64::MAX - 1, i64::MAX];
+        for range in edges.into_iter().flat_map(|low| edges.map(|high| Range { low, high })) {
+            for (value, place) in edges.into_iter().flat_map(|value| [0, 70, 129].map(|place| (value, place)))
+            {
+                let mut values = [range.low; 130];
+                values[place] = value;
+                assert_eq!(range.first_outside(&values), values.iter().position(|&own| !range.contains(own)));
+            }
         }
     }
 }

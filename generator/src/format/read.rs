@@ -5,10 +5,11 @@ use std::collections::{HashMap, VecDeque};
 use super::lists::Frame;
 use super::model::{Field, FieldId, Form, Format, LineId, Notation, Place, RepeatId};
 use super::parsed::{ParsedInput, Range};
+use super::scan::Scan;
 use super::spelling::read_decimal;
 use super::walk::{Fault, MAX_BYTES, MAX_COST, Source, Walked, walk};
 use crate::InputError;
-use crate::text::{decode, quoted, words};
+use crate::text::{decode, quoted};
 
 pub(super) fn read(format: &Format, pasted: &[u8]) -> Result<ParsedInput, InputError> {
     let start = Place { line: 1, column: 1 };
@@ -17,12 +18,9 @@ pub(super) fn read(format: &Format, pasted: &[u8]) -> Result<ParsedInput, InputE
         return Err(start.error(format!("the text is over the limit of {} MB", MAX_BYTES >> 20)));
     }
     let text = decode(pasted);
-    let all = (1..)
-        .zip(text.split('\n'))
-        .flat_map(|(line, content)| words(content).map(move |(column, word)| (Place { line, column }, word)));
     let mut reader = Reader {
         format,
-        words: Words { ahead: VecDeque::new(), rest: all, whole: &text, lines: Vec::new() },
+        words: Words { ahead: VecDeque::new(), rest: Scan::new(&text), whole: &text, lines: Vec::new() },
         at: start,
         last_line: 0,
         cells: Vec::new(),
@@ -41,15 +39,15 @@ pub(super) fn read(format: &Format, pasted: &[u8]) -> Result<ParsedInput, InputE
 }
 
 /// The words of a text, with a view of those to come.
-struct Words<'a, W> {
+struct Words<'a> {
     ahead: VecDeque<(Place, &'a str)>,
-    rest: W,
+    rest: Scan<'a>,
     whole: &'a str,
     /// Split off when a text with spaces first needs them.
     lines: Vec<&'a str>,
 }
 
-impl<'a, W: Iterator<Item = (Place, &'a str)>> Words<'a, W> {
+impl<'a> Words<'a> {
     fn peek(&mut self, steps: usize) -> Option<(Place, &'a str)> {
         while self.ahead.len() <= steps {
             self.ahead.push_back(self.rest.next()?);
@@ -84,9 +82,9 @@ impl<'a, W: Iterator<Item = (Place, &'a str)>> Words<'a, W> {
     }
 }
 
-struct Reader<'a, W> {
+struct Reader<'a> {
     format: &'a Format,
-    words: Words<'a, W>,
+    words: Words<'a>,
     /// Where a fault would be: at the word taken last.
     at: Place,
     last_line: usize,
@@ -96,17 +94,21 @@ struct Reader<'a, W> {
     names: HashMap<FieldId, HashMap<Vec<u8>, i64>>,
 }
 
-impl<'a, W: Iterator<Item = (Place, &'a str)>> Reader<'a, W> {
+impl<'a> Reader<'a> {
     fn peek(&mut self, field: &Field) -> Walked<&'a str> {
         let next = self.words.peek(0);
+        self.arrive_at(next, field)
+    }
+
+    fn arrive_at(&mut self, next: Option<(Place, &'a str)>, field: &Field) -> Walked<&'a str> {
         self.at = next.map_or(Place { line: self.last_line + 1, column: 1 }, |(at, _)| at);
         let ended = || Fault::new(field.at, format!("the text ends where {} should follow", field.name));
         next.map(|(_, word)| word).ok_or_else(ended)
     }
 
     fn take(&mut self, field: &Field) -> Walked<&'a str> {
-        let word = self.peek(field)?;
-        self.words.next();
+        let next = self.words.next();
+        let word = self.arrive_at(next, field)?;
         self.last_line = self.at.line;
         Ok(word)
     }
@@ -120,7 +122,7 @@ impl<'a, W: Iterator<Item = (Place, &'a str)>> Reader<'a, W> {
                     format!("expected {expected} for {}, found {}", field.name, quoted(word)),
                 )
             }),
-            (Some(letters), &[byte]) => letter(field, letters, byte.into()),
+            (Some(letters), &[byte]) => letter(field, letters, byte),
             _ => Err(Fault::new(field.at, format!("{} is one character, not {}", field.name, quoted(word)))),
         }
     }
@@ -167,10 +169,15 @@ impl<'a, W: Iterator<Item = (Place, &'a str)>> Reader<'a, W> {
         }
         self.words.ahead.drain(..words);
         self.last_line = self.at.line;
-        for character in row.chars().take(cols) {
-            cells.push(letter(field, letters, character)?);
-            self.cells.push([self.at.line as u32, self.at.column as u32]);
-            self.at.column += 1;
+        let values = values_of(letters);
+        let known = row.bytes().take(cols).take_while(|&byte| values[usize::from(byte)].is_some()).count();
+        let value = |byte: u8| i64::from(values[usize::from(byte)].unwrap_or_default());
+        cells.extend(row.as_bytes()[..known].iter().copied().map(value));
+        let Place { line, column } = self.at;
+        self.cells.extend((column..column + known).map(|column| [line as u32, column as u32]));
+        self.at.column += known;
+        if let Some(character) = row[known..].chars().next().filter(|_| known < cols) {
+            return Err(not_a_letter(field, letters, character));
         }
         if length != cols {
             return Err(Fault::new(
@@ -191,15 +198,24 @@ impl<'a, W: Iterator<Item = (Place, &'a str)>> Reader<'a, W> {
     }
 }
 
-fn letter(field: &Field, letters: &[u8], character: char) -> Walked<i64> {
-    let position = letters.iter().position(|&letter| char::from(letter) == character);
-    position.map(|position| position as i64).ok_or_else(|| {
-        let all = String::from_utf8_lossy(letters);
-        Fault::new(field.at, format!("{} has {character:?}, which is not among \"{all}\"", field.name))
-    })
+/// For each byte, its place among the letters. Those are ASCII, and all different.
+fn values_of(letters: &[u8]) -> [Option<u8>; 256] {
+    let mut values = [None; 256];
+    (0..).zip(letters).for_each(|(value, &letter)| values[usize::from(letter)] = Some(value));
+    values
 }
 
-impl<'a, W: Iterator<Item = (Place, &'a str)>> Source for Reader<'a, W> {
+fn letter(field: &Field, letters: &[u8], byte: u8) -> Walked<i64> {
+    let position = letters.iter().position(|&letter| letter == byte);
+    position.map(|position| position as i64).ok_or_else(|| not_a_letter(field, letters, byte.into()))
+}
+
+fn not_a_letter(field: &Field, letters: &[u8], character: char) -> Fault {
+    let all = String::from_utf8_lossy(letters);
+    Fault::new(field.at, format!("{} has {character:?}, which is not among \"{all}\"", field.name))
+}
+
+impl Source for Reader<'_> {
     const ADAPTS: bool = false;
 
     fn number(&mut self, id: FieldId, range: Range, _: usize) -> Walked<i64> {

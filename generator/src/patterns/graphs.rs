@@ -1,10 +1,10 @@
 //! Graphs that are built against an algorithm: a core that does the harm, and harmless edges around it.
 
-use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use super::span::Span;
 use crate::components::Components;
+use crate::number_set::{NumberSet, edge_number};
 
 /// The graph that is asked for.
 #[derive(Debug, Clone)]
@@ -83,17 +83,10 @@ pub(super) fn around(core: fn(Room) -> Vec<Edge>, spec: &GraphSpec) -> Option<Ve
 
 fn connect(room: Room, edges: &mut Vec<Edge>) {
     let mut components = Components::default();
-    let mut join = |[u, v]: [usize; 2]| {
-        let (a, b) = (components.root(u), components.root(v));
-        if a != b {
-            components.attach(a, b);
-        }
-        a != b
-    };
     for edge in edges.iter() {
-        join(edge.ends);
+        components.join(edge.ends);
     }
-    let links = (1..room.vertices).filter(|&vertex| join([vertex - 1, vertex]));
+    let links = (1..room.vertices).filter(|&vertex| components.join([vertex - 1, vertex]));
     edges.extend(links.map(|vertex| room.edge(vertex - 1, vertex, room.weights.high)));
 }
 
@@ -103,10 +96,10 @@ fn pad(room: Room, is_two_way: bool, edges: &mut Vec<Edge>) {
         return;
     }
     let key = |[u, v]: [usize; 2]| if is_two_way { [u, v] } else { [u.min(v), u.max(v)] };
-    let taken: HashSet<[usize; 2]> = edges.iter().map(|edge| key(edge.ends)).collect();
+    let taken: NumberSet = edges.iter().map(|edge| edge_number(key(edge.ends))).collect();
     let upwards = (1..room.vertices).flat_map(|gap| (gap..room.vertices).rev().map(move |to| [to - gap, to]));
     let backwards = upwards.clone().take_while(|_| is_two_way).map(|[from, to]| [to, from]);
-    let free = backwards.chain(upwards.clone()).filter(|ends| !taken.contains(ends));
+    let free = backwards.chain(upwards.clone()).filter(|&ends| !taken.contains(&edge_number(ends)));
     let padding = free.chain(upwards.cycle()).take(room.edges - edges.len());
     edges.extend(padding.map(|[from, to]| room.edge(from, to, room.weights.high)));
 }

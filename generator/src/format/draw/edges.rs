@@ -1,10 +1,9 @@
 //! Draws trees and graphs. Vertices count from 0 here.
 
-use std::collections::HashSet;
-
 use super::families::Skeleton;
 use crate::format::graphs::pairs;
 use crate::format::model::GraphRules;
+use crate::number_set::{NumberSet, edge_number};
 use crate::rng::Rng;
 
 /// The parents of the vertices from 1 on. Each is lower than its child.
@@ -63,22 +62,24 @@ pub(super) fn edges(
 
 fn flip_some(rng: &mut Rng, edges: &mut [[usize; 2]]) {
     for edge in edges {
-        if rng.one_in(2) {
-            edge.reverse();
-        }
+        // An index costs less than a branch that goes either way.
+        let first = usize::from(rng.one_in(2));
+        *edge = [edge[first], edge[1 - first]];
     }
 }
 
 /// Edges that may not run both ways run upwards, which keeps a directed graph free of cycles.
 fn add_edges(rng: &mut Rng, rules: GraphRules, vertices: usize, count: usize, edges: &mut Vec<[usize; 2]>) {
-    let mut seen: HashSet<[usize; 2]> = HashSet::new();
+    let mut seen = NumberSet::default();
     if rules.no_repeats && edges.len() < count {
-        seen.extend(edges.iter());
+        seen.reserve(count);
+        seen.extend(edges.iter().copied().map(edge_number));
         // Trial and error would be slow to find the last free pairs.
         if count > pairs(rules, vertices) / 2 {
             let all = (0..vertices).flat_map(|u| (0..vertices).map(move |v| [u, v]));
-            let is_free =
-                |&[u, v]: &[usize; 2]| (u < v || u > v && rules.is_two_way()) && !seen.contains(&[u, v]);
+            let is_free = |&[u, v]: &[usize; 2]| {
+                (u < v || u > v && rules.is_two_way()) && !seen.contains(&edge_number([u, v]))
+            };
             let mut free: Vec<[usize; 2]> = all.filter(is_free).collect();
             rng.shuffle(&mut free);
             edges.extend_from_slice(&free[..count - edges.len()]);
@@ -87,7 +88,7 @@ fn add_edges(rng: &mut Rng, rules: GraphRules, vertices: usize, count: usize, ed
     while edges.len() < count {
         let (u, v) = (rng.below(vertices), rng.below(vertices));
         let edge = if rules.is_two_way() { [u, v] } else { [u.min(v), u.max(v)] };
-        if !(rules.no_loops && u == v) && (!rules.no_repeats || seen.insert(edge)) {
+        if !(rules.no_loops && u == v) && (!rules.no_repeats || seen.insert(edge_number(edge))) {
             edges.push(edge);
         }
     }

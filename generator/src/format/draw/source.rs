@@ -42,8 +42,9 @@ pub(super) struct Draw<'a> {
     pub(super) long_field: Option<FieldId>,
     /// Picks the kind of line that is favoured, if any is.
     favourite_branch: Option<usize>,
-    /// The ends of the edges of the latest graph, in order.
-    ends: Vec<i64>,
+    /// Of the latest graph, in order, and the number of its first vertex.
+    edges: Vec<[usize; 2]>,
+    base: i64,
     next_end: usize,
     first_end_of_line: usize,
     /// How often the current line has failed.
@@ -75,7 +76,8 @@ impl<'a> Draw<'a> {
             favourites: draw_favourites(rng),
             favourite_branch: (theme != Theme::Uniform && rng.one_in(3)).then(|| rng.below(BRANCH_TICKETS)),
             distributions: vec![None; format.fields.len()],
-            ends: Vec::new(),
+            edges: Vec::new(),
+            base: 0,
             next_end: 0,
             first_end_of_line: 0,
             tries: 0,
@@ -160,7 +162,8 @@ impl<'a> Draw<'a> {
         if graph.rules.sorted {
             edges.iter_mut().for_each(|ends| ends.sort_unstable());
         }
-        self.ends = edges.into_iter().flatten().map(|end| graph.base + end as i64).collect();
+        self.edges = edges;
+        self.base = graph.base;
         self.next_end = 0;
     }
 
@@ -181,10 +184,16 @@ impl Source for Draw<'_> {
         let field = &self.format.fields[id];
         if matches!(field.form, Form::End) {
             self.next_end += 1;
-            return Ok(self.ends[self.next_end - 1]);
+            return Ok(self.base + self.edges.as_flattened()[self.next_end - 1] as i64);
         }
         if field.uses.size {
             return Ok(self.size(id, range, crowd));
+        }
+        if self.tries == 0
+            && let Some(distribution) = &mut self.distributions[id]
+        {
+            let value = distribution.next(self.rng, range, crowd);
+            return Ok(distribution.respelled(field, range, value));
         }
         let mut distribution = self.distribution(id);
         let value = distribution.next(self.rng, range, crowd);
@@ -235,6 +244,10 @@ impl Source for Draw<'_> {
         let skeleton = self.skeleton();
         let edges = edges::edges(self.rng, skeleton, graph.rules, vertices, count);
         self.set_edges(graph, vertices, edges);
+    }
+
+    fn edges_ahead(&self) -> Option<&[[usize; 2]]> {
+        Some(&self.edges)
     }
 
     fn line(&mut self) {

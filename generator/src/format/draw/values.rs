@@ -21,8 +21,11 @@ pub(super) fn even(rng: &mut Rng, range: Range) -> i64 {
 
 /// The value that lies `fraction` out of 2^64 of the way through a range.
 fn at_fraction(range: Range, fraction: u64) -> i64 {
-    let offset = (u128::from(fraction) * range.count() as u128) >> u64::BITS;
-    range.clamp(i128::from(range.low) + offset as i128)
+    let fraction = u128::from(fraction);
+    // The count of values may need 65 bits, and one less does not. That leaves a single multiplication.
+    let width = range.high.max(range.low).abs_diff(range.low);
+    let offset = (fraction * u128::from(width) + fraction) >> u64::BITS;
+    range.low.wrapping_add(offset as i64)
 }
 
 pub(super) fn draw_favourites(rng: &mut Rng) -> [u64; 3] {
@@ -31,8 +34,8 @@ pub(super) fn draw_favourites(rng: &mut Rng) -> [u64; 3] {
 
 /// A bound, zero, or a neighbour of one of them.
 fn extreme(rng: &mut Rng, range: Range) -> i64 {
-    let anchor = rng.weighted(&[(range.low, 2), (range.high, 2), (0, 1)]);
-    range.clamp(i128::from(anchor) + rng.weighted(&[(0, 4), (1, 1), (-1, 1)]))
+    let anchor = rng.pick(&[range.low, range.low, range.high, range.high, 0]);
+    range.clamp(i128::from(anchor) + rng.pick(&[0, 0, 0, 0, 1, -1]))
 }
 
 #[derive(Clone, Copy)]
@@ -80,22 +83,24 @@ impl Distribution {
         Range { low: range.clamp(centre - reach), high: range.clamp(centre + reach) }
     }
 
-    fn favourite(&self, index: usize, range: Range) -> i64 {
-        at_fraction(self.window(range), self.favourites[index])
+    pub(super) fn value(&self, rng: &mut Rng, range: Range) -> i64 {
+        self.value_in(rng, range, self.window(range))
     }
 
-    pub(super) fn value(&self, rng: &mut Rng, range: Range) -> i64 {
+    /// Inlined, so that a list's loop decides on the trend once.
+    #[inline(always)]
+    fn value_in(&self, rng: &mut Rng, range: Range, window: Range) -> i64 {
         match self.trend {
             Trend::Extremes => extreme(rng, range),
             Trend::Largest if self.reach <= TINY_REACH as u64 => range.high,
             Trend::Largest => range.clamp(i128::from(range.high) - rng.skewed(0, NEAR_BOUND) as i128),
-            Trend::Equal => self.favourite(0, range),
+            Trend::Equal => at_fraction(window, self.favourites[0]),
             Trend::Few => {
                 let in_use = if self.favourites[0].is_multiple_of(2) { 2 } else { 3 };
-                self.favourite(rng.below(in_use), range)
+                at_fraction(window, self.favourites[rng.below(in_use)])
             }
             _ if self.has_spikes && rng.one_in(6) => extreme(rng, range),
-            _ => even(rng, self.window(range)),
+            _ => even(rng, window),
         }
     }
 
@@ -115,7 +120,7 @@ impl Distribution {
         let (from, to) = match self.trend {
             Trend::Rising => (window.low, window.high),
             Trend::Falling => (window.high, window.low),
-            _ => return self.value(rng, range),
+            _ => return self.value_in(rng, range, window),
         };
         let from = window.clamp(self.previous.unwrap_or(from).into());
         // Twice the even share of what is left, so that a step takes that share on average.
@@ -133,7 +138,8 @@ impl Distribution {
         if frame.rules.distinct {
             distribution.reach = distribution.reach.saturating_add(len as u64);
         }
-        let mut cells: Vec<i64> = (0..len).map(|_| distribution.value(rng, range)).collect();
+        let window = distribution.window(range);
+        let mut cells: Vec<i64> = (0..len).map(|_| distribution.value_in(rng, range, window)).collect();
         if frame.rules.distinct {
             frame.enforce(&mut cells);
             rng.shuffle(&mut cells);
@@ -158,7 +164,7 @@ impl Distribution {
         // One flaw in a regular trend is what many faults need.
         if rng.one_in(3) {
             let spots = [0, len - 1, rng.below(len)];
-            cells[rng.pick(&spots)] = even(rng, distribution.window(range));
+            cells[rng.pick(&spots)] = even(rng, window);
         }
         cells
     }

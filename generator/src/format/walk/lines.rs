@@ -26,7 +26,8 @@ impl<S: Source> Walk<'_, S> {
             }
             self.roll_back(start);
         }
-        self.apply(&self.format.lines[id].rules)
+        let rules = &self.format.lines[id].rules;
+        if rules.is_empty() { Ok(()) } else { self.apply(rules) }
     }
 
     fn try_line(&mut self, id: LineId, tries: usize) -> Walked<()> {

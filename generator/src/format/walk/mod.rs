@@ -147,6 +147,7 @@ impl<S: Source> Walk<'_, S> {
         expr.eval(&self.state.values).ok_or_else(|| Fault::new(at, NO_RESULT))
     }
 
+    #[inline]
     fn range(&self, low: &Expr, high: &Expr, at: Place) -> Walked<Range> {
         let bound = |expr: &Expr| {
             i64::try_from(self.eval(expr, at)?).map_err(|_| Fault::new(at, "a bound does not fit in 64 bits"))

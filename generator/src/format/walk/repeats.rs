@@ -52,7 +52,7 @@ impl<S: Source> Walk<'_, S> {
         self.apply(&repeat.rules)
     }
 
-    /// The check of a graph's edges, and the number of its first vertex.
+    /// The check that a graph's edges still need, and the number of its first vertex.
     fn edges(&mut self, repeat: &Repeat, count: usize) -> Walked<Option<(EdgeCheck, i64)>> {
         let Some(graph) = &repeat.graph else { return Ok(None) };
         let vertices = self.length(&graph.vertices, repeat.at)?;
@@ -61,6 +61,12 @@ impl<S: Source> Walk<'_, S> {
             return Err(Fault::new(repeat.at, cause));
         }
         self.source.graph(graph, vertices, count);
+        // Between one line and the next, the check's tables would drop out of the cache.
+        let is_sound =
+            |edges: &[[usize; 2]]| edges.len() == count && graphs::holds(graph.rules, vertices, edges);
+        if self.source.edges_ahead().is_some_and(is_sound) {
+            return Ok(None);
+        }
         Ok(Some((EdgeCheck::new(graph.rules, vertices), graph.base)))
     }
 

@@ -56,6 +56,11 @@ pub(in crate::format) trait Source {
     /// Announces edges that can exist.
     fn graph(&mut self, _graph: &Graph, _vertices: usize, _edges: usize) {}
 
+    /// The edges that it will give for the graph that was just announced, if it knows them. Vertices count from 0.
+    fn edges_ahead(&self) -> Option<&[[usize; 2]]> {
+        None
+    }
+
     /// Announces how many rounds a repeat has.
     fn rounds(&mut self, _repeat: RepeatId, _count: usize) {}
 

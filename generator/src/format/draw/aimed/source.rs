@@ -255,6 +255,10 @@ impl Source for AimedDraw<'_> {
         }
     }
 
+    fn edges_ahead(&self) -> Option<&[[usize; 2]]> {
+        self.plain.edges_ahead()
+    }
+
     fn rounds(&mut self, repeat: RepeatId, count: usize) {
         let format = self.plain.format;
         self.rounds[repeat] = count;
