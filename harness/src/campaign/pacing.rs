@@ -13,8 +13,12 @@ use crate::model::mix::mix;
 use crate::problem::{Breakdown, Problem};
 use crate::run::Worker;
 
-/// Without a time budget, one case in this many runs under sanitizers. That takes a tenth of a quick program's time.
+/// Without a time budget, one case in this many runs under sanitizers at first.
 const SANITIZED_ONE_IN: u64 = 256;
+/// Such a run costs as much as a hundred warm cases. So from this case on, which only a quick program reaches, it is
+/// one in so many, and takes about the share that a time budget gives it.
+const SANITIZED_SELDOM_FROM: u64 = 1 << 14;
+const SELDOM_ONE_IN: u64 = 2048;
 /// A case is passed over after it has been made only if that saves this many times what making it cost.
 const WORTHWHILE_SAVING: u32 = 4;
 
@@ -207,7 +211,8 @@ impl Pacing {
         let is_due = if self.has_budget {
             self.shares.has_credit(Account::Sanitizers)
         } else {
-            mix(number, 0).is_multiple_of(SANITIZED_ONE_IN)
+            let one_in = if number < SANITIZED_SELDOM_FROM { SANITIZED_ONE_IN } else { SELDOM_ONE_IN };
+            mix(number, 0).is_multiple_of(one_in)
         };
         if is_due { Sanitizing::AsASample } else { Sanitizing::No }
     }

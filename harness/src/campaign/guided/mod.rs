@@ -6,6 +6,7 @@ mod guide;
 mod probe;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 pub(super) use guide::{Guidance, Guide, Kept};
@@ -105,6 +106,7 @@ impl Campaign<'_> {
             schedules.iter().map(|&place| search.work.schedules[place].target).collect();
         let Some(Batches { time: earlier, .. }) = &search.batches else { return Ok(Stop::End) };
         let earlier = *earlier;
+        let is_cut_short = Arc::new(AtomicBool::new(false));
         let mut probers = Vec::new();
         for (&schedule, &target) in schedules.iter().zip(&targets) {
             probers.push(Prober {
@@ -113,6 +115,7 @@ impl Campaign<'_> {
                 guide: state.guide_of(target).clone(),
                 groups: state.groups.clone(),
                 clues: Arc::clone(&self.targets[target].clues),
+                is_cut_short: Arc::clone(&is_cut_short),
             });
         }
         let batch_key = mix(search.plan.seed.value(), search.next_number(state));
@@ -150,6 +153,7 @@ impl Campaign<'_> {
                 || earlier + start.elapsed() > search.searched * MOST_PERCENT_OF_TIME / 100
             {
                 stream.close();
+                is_cut_short.store(true, Relaxed);
             }
         }
         search.charge(&mut self.recorder.state, Duration::MAX);

@@ -1,6 +1,7 @@
 //! A worker's part of the guided search: a short chain of changes that starts from one kept input.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use generator::{Clues, Inputs};
 
@@ -36,6 +37,8 @@ pub(super) struct Prober {
     pub(super) guide: Guide,
     pub(super) groups: Groups,
     pub(super) clues: Arc<Clues>,
+    /// Set when the batch has had its time. A probe may have over a hundred slow cases still to come.
+    pub(super) is_cut_short: Arc<AtomicBool>,
 }
 
 /// A dear input starts that many fewer probes, so that each input gets about the same time.
@@ -109,11 +112,9 @@ impl Prober {
 impl Probe<'_> {
     /// Nothing, if the input is of no use or does not pass.
     fn judge(&mut self, input: Option<Vec<u8>>, technique: Technique) -> Result<Option<Point>> {
-        let Prober { work, schedule, groups, .. } = self.prober;
-        let Some(input) = input.filter(|input| input.len() <= MOST_BYTES && self.probed.failed.is_none())
-        else {
-            return Ok(None);
-        };
+        let Prober { work, schedule, groups, is_cut_short, .. } = self.prober;
+        let goes_on = self.probed.failed.is_none() && !is_cut_short.load(Relaxed);
+        let Some(input) = input.filter(|input| goes_on && input.len() <= MOST_BYTES) else { return Ok(None) };
         let input: Arc<[u8]> = input.into();
         self.worker.begin_input(&input);
         let case = work.run_guided(self.worker, *schedule, &input, groups)?;
