@@ -65,7 +65,8 @@ fn slips(problem: &Problem, plan: &Plan, worker: &mut Worker) -> Result<Vec<Warn
 fn slip_with_seeds(generator: &Generator, worker: &mut Worker, size: u32) -> Result<Option<Warning>> {
     let mut input_of = |n: u64| {
         let seed = CaseSeed { family: generator.name.clone(), size, n: generator_seed(n) };
-        generator.run(worker, &seed, Mode::Cold).map_err(|error| error.on_seed(&seed))
+        let printed = generator.run(worker, &seed, Mode::Cold).map_err(|error| error.on_seed(&seed));
+        printed.map(|printed| printed.input)
     };
     let first = input_of(1)?;
     let mut varies = false;

@@ -19,7 +19,7 @@ use crate::judge::Target;
 use crate::model::error::Result;
 use crate::model::event::{Event, SearchProgress};
 use crate::model::verdict::Verdict;
-use crate::problem::Unmet;
+use crate::problem::{Recall, Unmet};
 
 /// How often progress is told and the budget is looked at.
 pub(super) const TICK: Duration = Duration::from_millis(20);
@@ -112,6 +112,10 @@ impl<'a> Search<'a> {
             throttle: Throttle::new(),
             pacing,
             signs: targets.iter().map(|_| Signs::default()).collect(),
+            recalls: targets
+                .iter()
+                .map(|target| target.problem.has_dear_roles().then(Recall::default))
+                .collect(),
             is_guided,
             is_paced: !targets.iter().all(Target::has_known_costs),
         };

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use generator::CaseSeed;
+use generator::{CaseSeed, Measure};
 
 use super::cost::{Account, Lane, Slot};
 use super::groups::Groups;
@@ -46,8 +46,12 @@ impl<'a> Session<'a> {
         number: u64,
         seed: Option<&'a CaseSeed>,
         input: &'a [u8],
+        measure: Option<Measure>,
     ) -> Self {
-        let (size, cells) = work.targets[work.schedules[slot.schedule].target].problem.size_and_cells(input);
+        let (size, cells) = match measure {
+            Some(measure) => (Some(measure.size), measure.cells),
+            None => work.targets[work.schedules[slot.schedule].target].problem.size_and_cells(input),
+        };
         let case = JudgedCase {
             schedule: slot.schedule,
             family: slot.family,
@@ -81,8 +85,14 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn judge_all(&mut self, worker: &mut Worker) -> Result<()> {
-        let Work { targets, schedules, ending, is_guided, .. } = self.work;
+        let Work { targets, schedules, ending, is_guided, recalls, .. } = self.work;
         let schedule = &schedules[self.slot.schedule];
+        let recall = recalls[schedule.target].as_ref();
+        let recalled = recall.and_then(|recall| recall.get(self.input));
+        let is_new = recalled.is_none();
+        if let Some(recalled) = recalled {
+            self.answers = recalled.into();
+        }
         for entrant in Entrant::all_of(targets, schedule.target) {
             if *ending == Ending::WhenAllHaveFailed && self.groups.has_failed(entrant) {
                 continue;
@@ -90,6 +100,11 @@ impl<'a> Session<'a> {
             if let Some(failure) = self.judge(worker, entrant).map_err(|error| self.name_case(error))? {
                 self.note_failure(entrant, failure);
             }
+        }
+        let is_answered_rightly =
+            self.has_passed() && self.case.was_checked && self.answers.gave_out.is_none();
+        if let Some(recall) = recall.filter(|_| is_new && is_answered_rightly) {
+            recall.keep(self.input, || self.answers.to_recall());
         }
         // The clock passes over larger cases, and must have no say in what is learnt.
         let is_always_run = self.seed.is_none() || self.slot.lane == Lane::Small;

@@ -58,7 +58,7 @@ impl Work {
         seed: &CaseSeed,
     ) -> Result<Option<JudgedCase>> {
         let Some((seed, input)) = self.least_wrapped(worker, slot, entrant, seed)? else { return Ok(None) };
-        let mut session = Session::new(self, groups, slot, 0, Some(&seed), &input);
+        let mut session = Session::new(self, groups, slot, 0, Some(&seed), &input, None);
         session.asking = Asking::AT_LENGTH;
         session.judge_all(worker)?;
         if !session.case.was_checked {

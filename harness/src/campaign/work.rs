@@ -15,10 +15,10 @@ use super::session::Session;
 use super::signs::Signs;
 use super::suspects::Suspect;
 use super::throttle::Throttle;
-use crate::judge::Target;
+use crate::judge::{Recalled, Target};
 use crate::model::error::{AnyError, Result};
 use crate::model::shard::Shard;
-use crate::problem::{RoleFailure, Unmet};
+use crate::problem::{Recall, RoleFailure, Unmet};
 use crate::run::{Mode, Worker};
 
 /// What the workers share.
@@ -32,6 +32,9 @@ pub(super) struct Work {
     pub(super) pacing: Pacing,
     /// For each target.
     pub(super) signs: Vec<Signs>,
+    /// For each target whose roles are worth sparing. A solution runs even on an input that it has passed, since
+    /// nothing else shows that it is flaky.
+    pub(super) recalls: Vec<Option<Recall<Recalled>>>,
     pub(super) is_paced: bool,
     pub(super) is_guided: bool,
 }
@@ -98,14 +101,33 @@ impl Work {
             return Ok(JudgedCase::skipped(Skip::PassedOver));
         }
         let start = Instant::now();
-        let Generated { seed, input } = match schedule.generate(problem, worker, turn) {
+        let generated = match schedule.generate(problem, worker, turn) {
             Err(error) if error.cause::<Unmet>().is_some() => {
                 self.pacing.charge_case(slot, start.elapsed());
                 return Ok(JudgedCase::skipped(Skip::NoInput(error)));
             }
             generated => generated?,
         };
-        let mut session = Session::new(self, groups, slot, number, Some(&seed), &input);
+        let judged = self.judge_generated(worker, groups, slot, number, &generated, start);
+        let accuses = judged.as_ref().map_or_else(|error| !error.is_interrupt(), JudgedCase::is_suspect);
+        if accuses && let Some(exact) = schedule.corrected(problem, worker, &generated)? {
+            return self.judge_generated(worker, groups, slot, number, &exact, Instant::now());
+        }
+        judged
+    }
+
+    /// Charges all the time since `start`, when the making of the case began.
+    fn judge_generated(
+        &self,
+        worker: &mut Worker,
+        groups: &Groups,
+        slot: Slot,
+        number: u64,
+        Generated { seed, input, measure }: &Generated,
+        start: Instant,
+    ) -> Result<JudgedCase> {
+        let problem = &self.targets[self.schedules[slot.schedule].target].problem;
+        let mut session = Session::new(self, groups, slot, number, Some(seed), input, *measure);
         self.judge(worker, &mut session, start.elapsed())?;
         let Session { case, charged, account, wrapped, .. } = session;
         let time = start.elapsed().saturating_sub(charged);
@@ -116,7 +138,7 @@ impl Work {
         }
         let can_be_examined = case.skip.is_none() && !case.is_suspect() && problem.reference_may_give_out();
         if let Some(entrant) = wrapped.filter(|_| can_be_examined)
-            && let Some(failed) = self.examine_wrapped(worker, groups, slot, entrant, &seed)?
+            && let Some(failed) = self.examine_wrapped(worker, groups, slot, entrant, seed)?
         {
             return Ok(failed);
         }
@@ -133,7 +155,7 @@ impl Work {
     ) -> Result<JudgedCase> {
         // No small case, since it may be slow on purpose.
         let slot = Slot { schedule, family: 0, lane: Lane::Middle };
-        let mut session = Session::new(self, groups, slot, 0, None, input);
+        let mut session = Session::new(self, groups, slot, 0, None, input, None);
         self.judge(worker, &mut session, Duration::ZERO)?;
         Ok(session.case)
     }
@@ -145,7 +167,8 @@ impl Work {
         let needs_validators = schedule.is_described() && !problem.validators.is_empty();
         let validates_first =
             needs_validators && (!self.is_paced || self.pacing.validates_first(schedule.target));
-        if validates_first && self.is_refused(worker, session)? {
+        // A refusal costs only a draw here. Below it may excuse a failure.
+        if validates_first && self.is_refused(worker, session, Mode::WarmEvenIfFailing)? {
             return Ok(());
         }
         if !self.is_paced {
@@ -160,7 +183,11 @@ impl Work {
         session.account = grant.account;
         let judged = session.judge_all(worker);
         let went_well = judged.is_ok() && session.has_passed() && session.answers.gave_out.is_none();
-        if needs_validators && !validates_first && !went_well && self.is_refused(worker, session)? {
+        if needs_validators
+            && !validates_first
+            && !went_well
+            && self.is_refused(worker, session, Mode::Warm)?
+        {
             return Ok(());
         }
         match judged {
@@ -186,10 +213,10 @@ impl Work {
     }
 
     /// Shows a description's draw to the validators. One that they refuse is no case, whatever has run on it.
-    fn is_refused(&self, worker: &mut Worker, session: &mut Session) -> Result<bool> {
+    fn is_refused(&self, worker: &mut Worker, session: &mut Session, mode: Mode) -> Result<bool> {
         let target = self.schedules[session.slot.schedule].target;
         let start = Instant::now();
-        let refusal = self.targets[target].problem.refusal_of_draw(worker, session.input, Mode::Warm);
+        let refusal = self.targets[target].problem.refusal_of_draw(worker, session.input, mode);
         let refusal = refusal.map_err(|error| session.name_case(error))?;
         session.charged += self.pacing.note_validation(target, refusal.is_some(), start.elapsed());
         let Some(refusal) = refusal else { return Ok(false) };

@@ -1,16 +1,24 @@
-//! The references' outcomes on one input, so that none runs twice for several solutions.
+//! What the references and the checker have said on one input, so that none says it twice.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::time::Duration;
 
+use super::MOST_TRUSTED;
 use crate::model::error::{AnyError, Result};
 use crate::run::Outcome;
+
+/// A flaky solution may give another right output in each of hundreds of runs.
+const MOST_ACCEPTED: usize = 8;
+/// Of all the texts that are kept for the next time that an input comes. Thousands of inputs are.
+const MOST_RECALLED_BYTES: usize = 512;
 
 #[derive(Default)]
 pub(crate) struct Answers {
     /// By each reference's place among the problem's.
     outcomes: BTreeMap<usize, Outcome>,
+    accepted: RefCell<Vec<Accepted>>,
     /// Whether sanitizers have been asked about the reference's answer.
     pub(super) is_vetted: bool,
     /// The failure of a reference that was asked, and has no answer or a void one.
@@ -19,7 +27,51 @@ pub(crate) struct Answers {
     pub(crate) waited: Duration,
 }
 
+/// An output that the checker has accepted.
+#[derive(Clone)]
+struct Accepted {
+    output: Vec<u8>,
+    expected: Option<Vec<u8>>,
+}
+
+/// What a problem's only reference and its checker said when an input last passed.
+#[derive(Clone)]
+pub(crate) struct Recalled {
+    answer: Option<Outcome>,
+    accepted: Vec<Accepted>,
+}
+
+impl From<Recalled> for Answers {
+    fn from(Recalled { answer, accepted }: Recalled) -> Self {
+        let outcomes = answer.map(|answer| (MOST_TRUSTED, answer)).into_iter().collect();
+        Self { outcomes, accepted: RefCell::new(accepted), ..Self::default() }
+    }
+}
+
 impl Answers {
+    /// Nothing, if the texts are long. The problem must have one reference at most.
+    pub(crate) fn to_recall(&self) -> Option<Recalled> {
+        let answer = self.get(MOST_TRUSTED);
+        let accepted = self.accepted.borrow();
+        let of_answer = answer.map_or(0, |answer| answer.stdout.len() + answer.stderr.len());
+        let bytes_of = |own: &Accepted| own.output.len() + own.expected.as_ref().map_or(0, Vec::len);
+        let bytes = of_answer + accepted.iter().map(bytes_of).sum::<usize>();
+        (bytes <= MOST_RECALLED_BYTES)
+            .then(|| Recalled { answer: answer.cloned(), accepted: accepted.clone() })
+    }
+
+    pub(super) fn was_accepted(&self, output: &[u8], expected: Option<&[u8]>) -> bool {
+        let is_same = |own: &Accepted| own.output == output && own.expected.as_deref() == expected;
+        self.accepted.borrow().iter().any(is_same)
+    }
+
+    pub(super) fn note_accepted(&self, output: &[u8], expected: Option<&[u8]>) {
+        let mut accepted = self.accepted.borrow_mut();
+        if accepted.len() < MOST_ACCEPTED {
+            accepted.push(Accepted { output: output.to_vec(), expected: expected.map(<[u8]>::to_vec) });
+        }
+    }
+
     pub(super) fn get_or_run(
         &mut self,
         place: usize,

@@ -161,6 +161,12 @@ impl Judge {
 
 impl Inquiry<'_> {
     fn run(&mut self, worker: &mut Worker) -> Result<Confirmation> {
+        // So far, only a warm runner may have vouched for an input that banrye has made.
+        if let Some(verdict) = self.prior.verdict().filter(|_| self.source == Source::Reference)
+            && self.judge.problem.objection(worker, self.input, Mode::Cold)?.is_some()
+        {
+            return Ok(Confirmation::Unconfirmed(verdict));
+        }
         self.repeat(worker)?;
         self.repeat_in_other_seconds(worker)?;
         let failure = self.tally.failure();

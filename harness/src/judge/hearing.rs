@@ -209,17 +209,27 @@ impl Hearing<'_> {
         if !outcome.succeeded() || !self.has_interest_in_output() {
             return Ok(self.own_fault(outcome));
         }
-        let problem = &self.judge.problem;
-        if self.repeats_an_accepted_answer(outcome) {
-            return Ok(self.own_fault(outcome));
-        }
-        let mismatch = problem.mismatch(worker, self.job.input, &outcome.stdout, self.expected())?;
+        let mismatch = self.mismatch(worker, outcome)?;
         if mismatch.is_none() || !self.counts_a_mismatch(worker, self.judge.checks.as_deref())? {
             return Ok(self.own_fault(outcome));
         }
         let is_between_peers = self.judge.is_peer && self.reference.is_some();
         let verdict = if is_between_peers { Verdict::Disagreement } else { Verdict::WrongAnswer };
         Ok(Some(Fault { kind: verdict.into(), mismatch, report: None }))
+    }
+
+    /// The checker sees an output once, however many solutions, builds and runs give it.
+    fn mismatch(&self, worker: &mut Worker, outcome: &Outcome) -> Result<Option<Mismatch>> {
+        let problem = &self.judge.problem;
+        let (output, expected) = (&outcome.stdout, self.expected());
+        if self.repeats_an_accepted_answer(outcome) || self.answers.was_accepted(output, expected) {
+            return Ok(None);
+        }
+        let mismatch = problem.mismatch_in_mode(worker, self.job.input, output, expected, self.trial.mode)?;
+        if mismatch.is_none() && problem.checker.is_some() {
+            self.answers.note_accepted(output, expected);
+        }
+        Ok(mismatch)
     }
 
     /// Then a checker need not run, unless it is that very solution which is judged.

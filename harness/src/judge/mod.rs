@@ -21,7 +21,7 @@ mod verify;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-pub(crate) use answers::Answers;
+pub(crate) use answers::{Answers, Recalled};
 pub(crate) use confirm::{Confirmation, Prior};
 pub(crate) use failure::{Build, Counterexample, Failure, Flakiness, Origin};
 use generator::Clues;

@@ -161,13 +161,30 @@ impl Difference {
     }
 }
 
+/// As C's `isspace`, which takes in the vertical tab.
 fn is_space(byte: &u8) -> bool {
-    const VERTICAL_TAB: u8 = 0x0b;
-    byte.is_ascii_whitespace() || *byte == VERTICAL_TAB
+    matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
 pub(crate) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(is_space).filter(|word| !word.is_empty())
+}
+
+/// Without a branch for each byte, so that it is vectorised.
+pub(crate) fn count_words(text: &[u8]) -> u64 {
+    let Some((last, before_last)) = text.split_last() else { return 0 };
+    let ends = before_last.iter().zip(&text[1..]).map(|(byte, next)| !is_space(byte) & is_space(next));
+    ends.map(u64::from).sum::<u64>() + u64::from(!is_space(last))
+}
+
+/// Both texts without the whole words at their start that are the same byte for byte.
+fn after_equal_words<'a>(first: &'a [u8], second: &'a [u8]) -> (&'a [u8], &'a [u8]) {
+    // Long enough for a comparison of slices to pay.
+    const BLOCK_BYTES: usize = 256;
+    let blocks = first.chunks_exact(BLOCK_BYTES).zip(second.chunks_exact(BLOCK_BYTES));
+    let equal_bytes = blocks.take_while(|(a, b)| a == b).count() * BLOCK_BYTES;
+    let start = first[..equal_bytes].iter().rposition(is_space).unwrap_or(0);
+    (&first[start..], &second[start..])
 }
 
 fn words_and_spaces(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -195,18 +212,21 @@ impl Comparison {
         if expected == actual {
             return None;
         }
+        // Most outputs that are right and not equal differ only in a space at their end.
+        let (expected_rest, actual_rest) = after_equal_words(expected, actual);
+        let (expected_words, actual_words) = (words(expected_rest), words(actual_rest));
         let (wanted, found) = match self {
-            Self::Words => first_unlike(words(expected), words(actual), |a, b| a == b),
-            Self::Caseless => first_unlike(words(expected), words(actual), <[u8]>::eq_ignore_ascii_case),
+            Self::Words => first_unlike(expected_words, actual_words, |a, b| a == b),
+            Self::Caseless => first_unlike(expected_words, actual_words, <[u8]>::eq_ignore_ascii_case),
             Self::Float(tolerance) => {
-                first_unlike(words(expected), words(actual), |a, b| a == b || is_close(a, b, tolerance))
+                first_unlike(expected_words, actual_words, |a, b| a == b || is_close(a, b, tolerance))
             }
             Self::Mixed(mixture) if mixture.compares_spaces => {
                 first_unlike(words_and_spaces(expected), words_and_spaces(actual), |a, b| {
                     mixture.allows(a, b)
                 })
             }
-            Self::Mixed(mixture) => first_unlike(words(expected), words(actual), |a, b| mixture.allows(a, b)),
+            Self::Mixed(mixture) => first_unlike(expected_words, actual_words, |a, b| mixture.allows(a, b)),
             Self::Lines => first_unlike(trimmed_lines(expected), trimmed_lines(actual), |a, b| a == b),
             Self::Spaced if between_spaces(expected).eq(between_spaces(actual)) => None,
             Self::Spaced => {
@@ -364,6 +384,24 @@ mod tests {
         );
         assert!(!is_rounding("25000000 0.5", "25000001 0.5") && !is_rounding("25000000.0", "25000001.0"));
         assert!(!is_rounding("100000000000000000 0.5", "100000000000000001 0.5"));
+    }
+
+    #[test]
+    fn a_difference_after_a_long_equal_start_is_in_a_whole_word() {
+        for words_before in 120..135 {
+            let start = "1 ".repeat(words_before);
+            let [expected, actual] = ["1234567890", "1234567891"].map(|last| format!("{start}{last}"));
+            let found = Words.difference(expected.as_bytes(), actual.as_bytes()).unwrap();
+            assert_eq!((found.word, found.expected), (Some(words_before + 1), Some(b"1234567890".to_vec())));
+            assert!(Words.accepts(expected.as_bytes(), format!("{expected} \n").as_bytes()));
+        }
+    }
+
+    #[test]
+    fn words_are_counted_as_they_are_split() {
+        for text in ["", " ", "a", " a", "a\n", "ab \t\x0b\x0c\r\nc d", "\x08\x0e é "] {
+            assert_eq!(super::count_words(text.as_bytes()), super::words(text.as_bytes()).count() as u64);
+        }
     }
 
     #[test]

@@ -20,6 +20,13 @@ impl Problem {
             && self.fastest_reference().is_some_and(|reference| !reference.is_function())
     }
 
+    /// Whether an output is judged by a program or two that can be spared when an input comes again: the only
+    /// reference, and the checker.
+    pub(crate) fn has_dear_roles(&self) -> bool {
+        let has_programs = self.reference_may_give_out() || self.checker.is_some();
+        has_programs && self.interactor.is_none() && self.references.len() <= 1
+    }
+
     /// The problem's limit, with the bonus of the reference's language.
     pub(crate) fn time_of_an_accepted_solution(&self) -> Duration {
         let program = self.fastest_reference().and_then(|reference| reference.as_program());
@@ -122,18 +129,32 @@ impl Problem {
         output: &[u8],
         expected: Option<&[u8]>,
     ) -> Result<Option<Mismatch>> {
+        self.mismatch_in_mode(worker, input, output, expected, Mode::Cold)
+    }
+
+    /// As `mismatch`, for a caller that asks about so many outputs that the checker had better be warm.
+    pub(crate) fn mismatch_in_mode(
+        &self,
+        worker: &mut Worker,
+        input: &[u8],
+        output: &[u8],
+        expected: Option<&[u8]>,
+        mode: Mode,
+    ) -> Result<Option<Mismatch>> {
         if let Some(interactive) = self.interactive() {
             return Ok(interactive.check(worker, input, output, expected)?.map(Mismatch::Rejected));
         }
         Ok(match (&self.checker, expected) {
             // The checker may need an answer. What it rejects even as its own answer is wrong whatever that is.
             (Some(checker), None) if !self.references.is_empty() => {
-                match checker.check(worker, input, output, Some(output)) {
+                match checker.check(worker, input, output, Some(output), mode) {
                     Err(error) if error.class() == Class::Untrusted => None,
                     rejection => rejection?.map(Mismatch::Rejected),
                 }
             }
-            (Some(checker), _) => checker.check(worker, input, output, expected)?.map(Mismatch::Rejected),
+            (Some(checker), _) => {
+                checker.check(worker, input, output, expected, mode)?.map(Mismatch::Rejected)
+            }
             (None, Some(expected)) => self.comparison.difference(expected, output).map(Mismatch::Differs),
             (None, None) => None,
         })

@@ -1,10 +1,10 @@
 //! A problem's inputs: generating, reading, checking and measuring them.
 
-use generator::{Attack, CaseSeed, Family, InputError, Inputs, SeedError, Sizing};
+use generator::{Attack, CaseSeed, Family, InputError, Inputs, Measure, SeedError, Sizing};
 
 use super::validator::{Objection, failing_as_refusal};
 use super::{Derived, Generator, Problem};
-use crate::model::comparison::words;
+use crate::model::comparison::count_words;
 use crate::model::error::{AnyError, Cause, Class, Result, unknown};
 use crate::model::finding::Size;
 use crate::run::{Mode, Worker};
@@ -126,26 +126,26 @@ impl Problem {
 
     /// A seed's input, known to be valid.
     pub(crate) fn generate(&self, worker: &mut Worker, seed: &CaseSeed, mode: Mode) -> Result<Vec<u8>> {
-        if let Some(derived) = self.derived_with(&seed.family) {
-            return self.derive(derived, worker, seed);
-        }
         if let Some(generator) = self.generators.iter().find(|generator| generator.name == seed.family) {
             return self.printed_by(generator, worker, seed, mode).map_err(|error| {
                 let is_excused = generator.may_refuse_seeds && error.class() == Class::Untrusted;
                 if is_excused { Unmet::GeneratorRefuses(error).into() } else { error }
             });
         }
-        let input = self.draw(seed)?;
+        if let Some(derived) = self.derived_with(&seed.family) {
+            return self.derive(derived, worker, seed);
+        }
+        let (input, _) = self.draw(seed)?;
         match self.refusal_of_draw(worker, &input, mode)? {
             Some(refusal) => Err(refusal),
             None => Ok(input),
         }
     }
 
-    /// The description's input for a seed. No validator has seen it.
-    pub(crate) fn draw(&self, seed: &CaseSeed) -> Result<Vec<u8>> {
+    /// The description's input for a seed, and how large it is. No validator has seen it.
+    pub(crate) fn draw(&self, seed: &CaseSeed) -> Result<(Vec<u8>, Measure)> {
         let inputs = self.generating_description().ok_or_else(|| self.unknown_family(&seed.family))?;
-        inputs.generate(seed).map_err(|error| self.no_input_for(seed, error))
+        inputs.generate_measured(seed).map_err(|error| self.no_input_for(seed, error))
     }
 
     /// The description may be looser than the validators, which then filter its draws.
@@ -206,8 +206,26 @@ impl Problem {
         seed: &CaseSeed,
         mode: Mode,
     ) -> Result<Vec<u8>> {
+        let printed = generator.run(worker, seed, mode)?;
+        // A seed that is only skipped accuses nobody.
+        let needs_new_process = printed.is_warm && !generator.may_refuse_seeds;
+        match self.require_valid(generator, worker, printed.input, mode) {
+            Err(error) if needs_new_process && error.cause::<GenerationError>().is_some() => {
+                self.printed_by(generator, worker, seed, Mode::Cold)
+            }
+            input => input,
+        }
+    }
+
+    /// A generator's input in the judge's form.
+    fn require_valid(
+        &self,
+        generator: &Generator,
+        worker: &mut Worker,
+        mut input: Vec<u8>,
+        mode: Mode,
+    ) -> Result<Vec<u8>> {
         let name = || generator.solver.name.clone();
-        let mut input = generator.run(worker, seed, mode)?;
         if self.inputs.is_some() {
             input =
                 self.read(&input).map_err(|cause| GenerationError::Invalid { generator: name(), cause })?;
@@ -276,7 +294,7 @@ impl Problem {
     pub(crate) fn cells(&self, input: &[u8]) -> u64 {
         match &self.inputs {
             Some(inputs) => inputs.measure(input).cells,
-            None => words(input).count() as u64,
+            None => count_words(input),
         }
     }
 

@@ -153,15 +153,16 @@ impl Checker {
         Self { solver, arguments, style: style.map(OnceLock::from).unwrap_or_default() }
     }
 
-    /// An output that is given a score is wrong if the answer earns more.
+    /// An output that is given a score is wrong if the answer earns more. Only an acceptance may be a warm run's.
     pub(super) fn check(
         &self,
         worker: &mut Worker,
         input: &[u8],
         output: &[u8],
         answer: Option<&[u8]>,
+        mode: Mode,
     ) -> Result<Option<Rejection>> {
-        let (score, rejection) = match self.rule(worker, input, output, answer.unwrap_or_default())? {
+        let (score, rejection) = match self.rule(worker, input, output, answer.unwrap_or_default(), mode)? {
             Ruling::Accepts => return Ok(None),
             Ruling::Rejects(rejection) => return Ok(Some(rejection)),
             Ruling::Scores(score, rejection) => (score, rejection),
@@ -170,7 +171,7 @@ impl Checker {
         if output == answer {
             return Ok(None);
         }
-        Ok(match self.rule(worker, input, answer, answer)? {
+        Ok(match self.rule(worker, input, answer, answer, mode)? {
             Ruling::Accepts => rejection.if_below(score, None),
             Ruling::Scores(best, _) => rejection.if_below(score, Some(best)),
             // Confirming this finds that the answer is rejected too, and accuses nobody.
@@ -178,9 +179,16 @@ impl Checker {
         })
     }
 
-    fn rule(&self, worker: &mut Worker, input: &[u8], output: &[u8], answer: &[u8]) -> Result<Ruling> {
+    fn rule(
+        &self,
+        worker: &mut Worker,
+        input: &[u8],
+        output: &[u8],
+        answer: &[u8],
+        mode: Mode,
+    ) -> Result<Ruling> {
         let files = Handover::write(&worker.spawner()?.side_folder(), input, output, answer)?;
-        let (style, outcome) = self.call_in_its_style(worker, &files, output)?;
+        let (style, outcome) = self.call_in_its_style(worker, &files, output, mode)?;
         let (accepts, rejects, score) = match style {
             CheckerStyle::Testlib => (TESTLIB_ACCEPTS, &TESTLIB_REJECTS[..], Score::of(&outcome)),
             CheckerStyle::Kattis => (KATTIS_ACCEPTS, &[KATTIS_REJECTS][..], None),
@@ -209,21 +217,22 @@ impl Checker {
     }
 
     /// Only a Kattis checker ever exits with 42 or 43, so that style is tried first. Any other end of that call
-    /// proves nothing, as it may be a crash.
+    /// proves nothing, as it may be a crash, and so would only be repeated if it were warm.
     fn call_in_its_style(
         &self,
         worker: &mut Worker,
         files: &Handover,
         output: &[u8],
+        mode: Mode,
     ) -> Result<(CheckerStyle, Outcome)> {
         if let Some(&style) = self.style.get() {
-            return Ok((style, self.call(worker, style, files, output)?));
+            return Ok((style, self.call(worker, style, files, output, mode)?));
         }
         let mut style = CheckerStyle::Kattis;
-        let mut outcome = self.call(worker, style, files, output)?;
+        let mut outcome = self.call(worker, style, files, output, Mode::Cold)?;
         if !matches!(outcome.end, KATTIS_ACCEPTS | KATTIS_REJECTS) && self.style.get() != Some(&style) {
             style = CheckerStyle::Testlib;
-            outcome = self.call(worker, style, files, output)?;
+            outcome = self.call(worker, style, files, output, mode)?;
         }
         if matches!(outcome.end, TESTLIB_ACCEPTS | KATTIS_ACCEPTS | KATTIS_REJECTS)
             || Score::of(&outcome).is_some()
@@ -239,19 +248,20 @@ impl Checker {
         style: CheckerStyle,
         files: &Handover,
         output: &[u8],
+        mode: Mode,
     ) -> Result<Outcome> {
-        let (paths, job) = match style {
-            CheckerStyle::Testlib => {
-                ([&files.input, &files.output, &files.answer], self.solver.job(b"", Mode::Warm))
-            }
-            // It ends with 42, which a warm run would only have to repeat.
-            CheckerStyle::Kattis => {
-                ([&files.input, &files.answer, &files.feedback], self.solver.job(output, Mode::Cold))
-            }
+        let (paths, stdin, accepts) = match style {
+            CheckerStyle::Testlib => ([&files.input, &files.output, &files.answer], &[][..], TESTLIB_ACCEPTS),
+            CheckerStyle::Kattis => ([&files.input, &files.answer, &files.feedback], output, KATTIS_ACCEPTS),
         };
         let arguments = [&paths.map(|path| path.display().to_string())[..], &self.arguments].concat();
-        let job = Job { arguments: &arguments, ..job };
-        let outcome = self.solver.run(worker, job)?;
+        // To a runner, Kattis's acceptance is a failure.
+        let mode = if mode == Mode::Cold { Mode::Cold } else { Mode::WarmEvenIfFailing };
+        let job = Job { arguments: &arguments, ..self.solver.job(stdin, mode) };
+        let mut outcome = self.solver.run(worker, job)?;
+        if outcome.is_warm() && outcome.end != accepts {
+            outcome = self.solver.recheck(worker, job, outcome)?;
+        }
         if let Some(warm_run) = &outcome.contradicts
             && warm_run.outcome.end != outcome.end
             && !matches!((warm_run.outcome.end, outcome.end), (End::Over(_), _) | (_, End::Over(_)))

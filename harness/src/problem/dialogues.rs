@@ -6,7 +6,7 @@ use super::{Problem, Rejection, RoleFailure};
 use crate::model::error::{Cause, Class, Result};
 use crate::model::limits::Limits;
 use crate::model::role::Role;
-use crate::run::{Dialogue, Outcome, Solver, Worker};
+use crate::run::{Dialogue, Mode, Outcome, Solver, Worker};
 
 #[derive(Debug, thiserror::Error)]
 #[error(
@@ -151,7 +151,7 @@ impl Interactive<'_> {
         answer: Option<&[u8]>,
     ) -> Result<Option<Rejection>> {
         match &self.problem.checker {
-            Some(checker) if self.has_checker() => checker.check(worker, input, output, answer),
+            Some(checker) if self.has_checker() => checker.check(worker, input, output, answer, Mode::Warm),
             _ => Ok(None),
         }
     }

@@ -22,6 +22,12 @@ pub(crate) struct Generator {
     pub(crate) may_refuse_seeds: bool,
 }
 
+/// What one run of a generator gave.
+pub(crate) struct Printed {
+    pub(crate) input: Vec<u8>,
+    pub(crate) is_warm: bool,
+}
+
 impl Generator {
     pub(crate) fn takes_size(&self) -> bool {
         self.arguments.iter().any(|argument| argument.contains("{size}"))
@@ -32,7 +38,7 @@ impl Generator {
         Family::new(&self.name, &command, Kind::Shaped)
     }
 
-    pub(crate) fn run(&self, worker: &mut Worker, seed: &CaseSeed, mode: Mode) -> Result<Vec<u8>> {
+    pub(crate) fn run(&self, worker: &mut Worker, seed: &CaseSeed, mode: Mode) -> Result<Printed> {
         let number = (seed.n % SEED_MODULUS).to_string();
         let size = seed.size.to_string();
         let fill = |word: &String| word.replace("{seed}", &number).replace("{size}", &size);
@@ -41,11 +47,12 @@ impl Generator {
         if !outcome.succeeded() || outcome.stdout.is_empty() {
             return Err(RoleFailure::new(Role::Generator, &self.solver, &outcome).into());
         }
+        let is_warm = outcome.is_warm();
         let mut input = outcome.stdout;
         // Every line of a judge's input is ended, and right programs rely on that.
         if !input.ends_with(b"\n") {
             input.push(b'\n');
         }
-        Ok(input)
+        Ok(Printed { input, is_warm })
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use generator::{CaseSeed, HashTable, Keys, Pattern};
 
-use super::{LazySolver, Problem};
+use super::{LazySolver, Problem, Recall};
 use crate::model::error::Result;
 use crate::model::event::Silent;
 use crate::model::limits::Limits;
@@ -29,6 +29,8 @@ pub(crate) struct HashTables {
     /// Of the solutions, each once.
     libraries: Vec<Library>,
     probe: LazySolver,
+    /// Every case of full size asks about the same number of keys.
+    printed: Recall<Vec<u32>>,
 }
 
 impl HashTables {
@@ -37,7 +39,7 @@ impl HashTables {
         let used: Vec<Library> = solutions.into_iter().filter_map(library_of).collect();
         let mut libraries = vec![Library::Cpp, Library::Python];
         libraries.retain(|library| used.contains(library));
-        Self { libraries, probe: LazySolver::new(PROBE_NAME, build_probe) }
+        Self { libraries, probe: LazySolver::new(PROBE_NAME, build_probe), printed: Recall::default() }
     }
 
     /// The seed, with a table in its N if its family attacks one. Where the table is not known, the family picks.
@@ -69,11 +71,16 @@ impl HashTables {
         if keys.count < LEAST_KEYS {
             return None;
         }
-        let probe = self.probe.get().ok()?;
         let input = keys.count.min(MOST_KEYS).to_string();
+        if let Some(counts) = self.printed.get(input.as_bytes()) {
+            return Some(counts);
+        }
+        let probe = self.probe.get().ok()?;
         let outcome = probe.run(worker, probe.job(input.as_bytes(), Mode::Cold)).ok()?;
         let printed = outcome.succeeded().then(|| String::from_utf8_lossy(&outcome.stdout))?;
-        printed.lines().map(|line| line.parse().ok()).collect()
+        let counts: Option<Vec<u32>> = printed.lines().map(|line| line.parse().ok()).collect();
+        self.printed.keep(input.as_bytes(), || counts.clone());
+        counts
     }
 }
 

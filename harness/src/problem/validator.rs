@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::RoleFailure;
 use super::checker::KATTIS_ACCEPTS;
 use super::failure::Message;
+use super::{Recall, RoleFailure};
 use crate::model::error::{Cause, Class, Result};
 use crate::model::role::Role;
 use crate::os::process::End;
@@ -16,6 +16,7 @@ pub(crate) struct Validator {
     arguments: Vec<String>,
     /// Once it has accepted with 42, an exit code of 0 is not taken for a yes.
     is_kattis: AtomicBool,
+    ends: Arc<Recall<End>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -34,13 +35,14 @@ impl Cause for Objection {
 impl Clone for Validator {
     fn clone(&self) -> Self {
         let is_kattis = AtomicBool::new(self.is_kattis.load(Relaxed));
-        Self { solver: Arc::clone(&self.solver), arguments: self.arguments.clone(), is_kattis }
+        let ends = Arc::clone(&self.ends);
+        Self { solver: Arc::clone(&self.solver), arguments: self.arguments.clone(), is_kattis, ends }
     }
 }
 
 impl Validator {
     pub(crate) fn new(solver: Arc<Solver>, arguments: Vec<String>) -> Self {
-        Self { solver, arguments, is_kattis: AtomicBool::new(false) }
+        Self { solver, arguments, is_kattis: AtomicBool::new(false), ends: Arc::default() }
     }
 
     /// From now on, an exit code of 0 is a refusal.
@@ -50,38 +52,51 @@ impl Validator {
 
     /// Most proposals of a shrinker are rejected, and none is worth a new process.
     pub(super) fn accepts(&self, worker: &mut Worker, input: &[u8]) -> Result<bool> {
-        Ok(self.rejection(worker, input, Mode::WarmEvenIfFailing)?.is_none())
+        let end = match self.ends.get(input) {
+            Some(end) => end,
+            None => self.run(worker, input, Mode::WarmEvenIfFailing)?.end,
+        };
+        Ok(self.is_acceptance(end))
     }
 
-    /// An objection always comes from a new process, with its message.
+    /// An objection comes from a new process, unless the mode is `WarmEvenIfFailing`.
     pub(super) fn objection(
         &self,
         worker: &mut Worker,
         input: &[u8],
         mode: Mode,
     ) -> Result<Option<Objection>> {
-        if mode != Mode::Cold && self.accepts(worker, input)? {
+        if mode != Mode::Cold && self.ends.get(input).is_some_and(|end| self.is_acceptance(end)) {
             return Ok(None);
         }
-        let Some(outcome) = self.rejection(worker, input, Mode::Cold)? else { return Ok(None) };
+        // To a runner, Kattis's acceptance is a failure.
+        let first_mode = if mode == Mode::Cold { Mode::Cold } else { Mode::WarmEvenIfFailing };
+        let mut outcome = self.run(worker, input, first_mode)?;
+        if mode == Mode::Warm && outcome.is_warm() && !self.is_acceptance(outcome.end) {
+            outcome = self.run(worker, input, Mode::Cold)?;
+        }
+        if self.is_acceptance(outcome.end) {
+            return Ok(None);
+        }
         let message = Message::of(&self.solver, &[outcome.stdout, outcome.stderr].concat());
         Ok(Some(Objection { validator: self.solver.name.clone(), message }))
     }
 
+    fn is_acceptance(&self, end: End) -> bool {
+        end == KATTIS_ACCEPTS || end == End::Exited(0) && !self.is_kattis.load(Relaxed)
+    }
+
     /// Validators reject by crashing as often as by an exit code, so only a limit is their own failure.
-    fn rejection(&self, worker: &mut Worker, input: &[u8], mode: Mode) -> Result<Option<Outcome>> {
-        let is_kattis = self.is_kattis.load(Relaxed);
+    fn run(&self, worker: &mut Worker, input: &[u8], mode: Mode) -> Result<Outcome> {
         let outcome =
             self.solver.run(worker, Job { arguments: &self.arguments, ..self.solver.job(input, mode) })?;
         match outcome.end {
-            KATTIS_ACCEPTS => {
-                self.is_kattis.store(true, Relaxed);
-                Ok(None)
-            }
-            End::Exited(0) if !is_kattis => Ok(None),
-            End::Over(_) => Err(RoleFailure::new(Role::Validator, &self.solver, &outcome).into()),
-            _ => Ok(Some(outcome)),
+            End::Over(_) => return Err(RoleFailure::new(Role::Validator, &self.solver, &outcome).into()),
+            KATTIS_ACCEPTS => self.expect_42(),
+            _ => {}
         }
+        self.ends.keep(input, || Some(outcome.end));
+        Ok(outcome)
     }
 }
 

@@ -40,6 +40,7 @@ mod samples;
 mod slips;
 mod solvers;
 mod sources;
+mod spared;
 mod surroundings;
 mod trust;
 mod warm;

@@ -9,7 +9,7 @@ mod sizes;
 mod tests;
 mod tiers;
 
-use generator::{CaseSeed, Family, Inputs, Kind, Load, Sizing};
+use generator::{CaseSeed, Family, Inputs, Kind, Load, Measure, Sizing};
 pub(super) use rotation::Rotation;
 use tiers::{Pace, Slot, Tier};
 
@@ -100,6 +100,8 @@ pub(super) struct Turn {
 pub(super) struct Generated {
     pub(super) seed: CaseSeed,
     pub(super) input: Vec<u8>,
+    /// Where making the input has told it.
+    pub(super) measure: Option<Measure>,
 }
 
 /// A schedule for each source of cases that has the plan's family. There is none for a problem that has only tests.
@@ -370,12 +372,31 @@ impl Schedule {
         let seed = CaseSeed { family: self.families[family].name.clone(), size, n };
         let seed = self.hash_tables.aim(problem, worker, seed);
         worker.begin_case(&problem.name, &seed);
-        let input = match self.source {
-            Source::Description => problem.draw(&seed),
-            Source::Generators | Source::Derived => problem.generate(worker, &seed, Mode::Warm),
+        let made = match self.source {
+            Source::Description => problem.draw(&seed).map(|(input, measure)| (input, Some(measure))),
+            Source::Generators | Source::Derived => {
+                problem.generate(worker, &seed, Mode::Warm).map(|input| (input, None))
+            }
         };
-        let input = input.map_err(|error| error.on_seed(&seed))?;
-        Ok(Generated { seed, input })
+        let (input, measure) = made.map_err(|error| error.on_seed(&seed))?;
+        Ok(Generated { seed, input, measure })
+    }
+
+    /// What a user's generator gives for the case's seed in a new process, if its warm runner has made that differ.
+    pub(super) fn corrected(
+        &self,
+        problem: &Problem,
+        worker: &mut Worker,
+        case: &Generated,
+    ) -> Result<Option<Generated>> {
+        if self.source != Source::Generators {
+            return Ok(None);
+        }
+        let mut exact = || problem.try_generate(worker, &case.seed, Mode::Cold);
+        let Some(input) = exact()?.filter(|input| *input != case.input) else { return Ok(None) };
+        // Of a generator that does not repeat itself, one input is as good as another.
+        let repeats_itself = exact()?.as_ref() == Some(&input);
+        Ok(repeats_itself.then(|| Generated { seed: case.seed.clone(), input, measure: None }))
     }
 }
 

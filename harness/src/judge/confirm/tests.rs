@@ -1,8 +1,11 @@
+use std::sync::Arc;
+
 use super::{Confirmation, Prior};
-use crate::judge::testing::judge;
+use crate::judge::testing::{judge, problem};
 use crate::judge::{Answers, Failure, Flakiness, Judge, Trial};
 use crate::model::error::Result;
 use crate::model::verdict::Verdict;
+use crate::problem::Validator;
 use crate::run::fake::{Fake, exits, prints, times_out};
 use crate::run::{Mode, Worker};
 
@@ -102,4 +105,15 @@ fn nobody_is_accused_where_a_more_trusted_reference_disagrees() {
     let judge = judge(&Fake::always("sol", "2"), &[&Fake::always("slow", "2"), &Fake::always("quick", "1")]);
     let error = judge.confirm(&mut Worker::default(), b"input", None, &Prior::Nothing).unwrap_err();
     assert!(error.to_string().contains("slow gives 2, another 1"), "{error}");
+}
+
+#[test]
+fn an_input_that_only_a_warm_validator_accepts_accuses_nobody() {
+    let mut problem = problem(&[&Fake::always("ref", "1")]);
+    let validator = Fake::new("validator", |run| exits(if run.is_warm { 0 } else { 1 }));
+    problem.validators.push(Validator::new(validator.solver, Vec::new()));
+    assert!(problem.accepts(&mut Worker::default(), b"input").unwrap());
+    let judge = Judge::new(Arc::new(problem), Fake::always("sol", "2").solver);
+    let confirmation = see_and_confirm(&judge, Mode::Warm, Prior::Alone);
+    assert!(matches!(confirmation, Ok(Confirmation::Unconfirmed(Verdict::WrongAnswer))));
 }
