@@ -16,6 +16,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from large import print_table as print_large_cases
+
 BASELINES = Path(__file__).resolve().parent / "baselines"
 SOLVERS = {"swans": ["fast", "bisect", "naive"], "garden": ["fast", "dfs", "naive"]}
 # An N that is a multiple of 4 gives a square grid, and in a garden ten sites.
@@ -174,8 +176,12 @@ def building(bench: Bench) -> None:
         print(f"| {label} | {plain:.2f} | {precompiled:.2f} | {precompiled / plain:.2f} |")
 
 
+def large(bench: Bench) -> None:
+    print_large_cases(bench.banrye, bench.folder)
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (solvers, growth, rates, scaling, building)}
+    parts = {part.__name__: part for part in (solvers, growth, rates, scaling, building, large)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("banrye", type=Path)
     parser.add_argument("--only", choices=list(parts), action="append")
