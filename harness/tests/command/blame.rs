@@ -88,6 +88,22 @@ fn one_random_failure_is_always_mentioned_and_never_laid_on_another() {
 }
 
 #[test]
+fn one_random_crash_of_a_script_that_shares_a_process_is_flaky() {
+    let python = "import os\nx = input()\nwith open(os.environ['RUNS'], 'a') as runs: runs.write('x')\n\
+                  assert os.stat(os.environ['RUNS']).st_size != 5\nprint(x)";
+    let javascript = "const fs = require('fs'), x = fs.readFileSync(0, 'utf8');\n\
+                      fs.appendFileSync(process.env.RUNS, 'x');\n\
+                      if (fs.statSync(process.env.RUNS).size == 5) null.crash;\nconsole.log(x)";
+    for (tool, name, text) in [("python3", "sol.py", python), ("node", "sol.js", javascript)] {
+        let Some(sandbox) = echo().filter(|_| have(&[tool])) else { continue };
+        let runs = sandbox.path("runs").display().to_string();
+        let sandbox = sandbox.with_env("RUNS", &runs);
+        let command = "fuzz . --cases 20 --seed 1 --shrink-runs 2 --time-limit 20s --json --jobs 1";
+        assert_eq!(sandbox.write(name, text).run(command).exits(1).finding()["verdict"], "flaky");
+    }
+}
+
+#[test]
 fn test_is_as_strict_as_fuzz() {
     for flags in ["--cold", ""] {
         let Some(sandbox) = failing_once("sol", "wrong", 3) else { return };

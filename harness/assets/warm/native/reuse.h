@@ -1,7 +1,7 @@
 /* The runner that keeps one process, for Linux on x86-64.
  *
- * A filter turns the program's exit into a signal. Its handler replies, puts back the memory and the descriptors, and
- * returns to where the program began. A call that could not be undone makes the runner unfit. */
+ * A filter turns the program's exit into a signal. Its handler, which also takes a crash, replies, puts back the memory
+ * and the descriptors, and returns to where the program began. A call that could not be undone makes the runner unfit. */
 #pragma once
 #include <ucontext.h>
 
@@ -90,11 +90,13 @@ static void begin(struct Runner *runner, const ucontext_t *context) {
     CALL(write, runner->channel.replies, &ready, sizeof ready);
 }
 
-static void end_case(struct Runner *runner, long exit_code) {
+/* `status` is as `wait` gives it. */
+static void end_case(struct Runner *runner, long status) {
+    if (runner->pretence.must_abort && status != SIGABRT) give_up(&runner->channel);
     struct rusage usage;
     CALL(getrusage, RUSAGE_SELF, &usage);
     const long long micros = cpu_micros(&usage) - runner->pretence.spent_micros;
-    const struct Reply reply = {(exit_code & 0xff) << 8, micros, usage.ru_maxrss, RAN};
+    const struct Reply reply = {status, micros, usage.ru_maxrss, RAN};
     if (CALL(write, runner->channel.replies, &reply, sizeof reply) < 0) end_runner();
     if (!restore_descriptors(runner) || !restore_memory(&runner->memory)) end_runner();
     if (usage.ru_maxrss > runner->least_peak_kb + PEAK_NOISE_KB) forget_peak(runner);
@@ -110,9 +112,27 @@ static void start_case(struct Runner *runner, ucontext_t *context) {
     runner->pretence.spent_micros = cpu_micros(&usage);
     runner->pretence.has_action = 0;
     runner->pretence.clock_readings = 0;
+    runner->pretence.must_abort = 0;
     copy_bytes(context->uc_mcontext.gregs, runner->beginning, sizeof runner->beginning);
     /* Without one to load, the kernel gives the floating-point unit a new process's state. */
     context->uc_mcontext.fpregs = 0;
+}
+
+static void end_by_signal(struct Runner *runner, int signal, ucontext_t *context) {
+    if (action_for(&runner->pretence, signal)->handler != SIG_DFL) give_up(&runner->channel);
+    end_case(runner, signal);
+    start_case(runner, context);
+}
+
+/* A crash must be told as such: one that a new process does not repeat shows that the program is flaky. */
+static void on_crash(int signal, siginfo_t *info, void *untyped_context) {
+    (void)info;
+    ucontext_t *context = untyped_context;
+    end_by_signal(context->uc_stack.ss_sp, signal, context);
+}
+
+static int is_abort(const struct Call *call) {
+    return call->number == SYS_tgkill && call->arguments[0] == CALL(getpid, 0) && call->arguments[2] == SIGABRT;
 }
 
 static void on_call(int signal, siginfo_t *info, void *untyped_context) {
@@ -131,13 +151,21 @@ static void on_call(int signal, siginfo_t *info, void *untyped_context) {
         begin(runner, context);
         start_case(runner, context);
     } else if (call.number == SYS_exit_group || call.number == SYS_exit) {
-        end_case(runner, call.arguments[0]);
+        end_case(runner, (call.arguments[0] & 0xff) << 8);
         start_case(runner, context);
+    } else if (is_abort(&call)) {
+        end_by_signal(runner, SIGABRT, context);
     } else if (stand_in(&runner->memory, &runner->pretence, &call)) {
         registers[REG_RAX] = call.result;
     } else {
         give_up(&runner->channel);
     }
+}
+
+/* All signals are blocked in the handler, so a crash of the runner itself ends the process. */
+static int catch_signal(int signal, void (*handler)(int, siginfo_t *, void *)) {
+    const struct Action action = {handler, SA_SIGINFO | SA_ONSTACK | HAS_RESTORER, banrye_return_from_signal, ~0UL};
+    return CALL(rt_sigaction, signal, &action, 0, sizeof action.mask) == 0;
 }
 
 /* Returns once for each case. */
@@ -149,9 +177,9 @@ static void serve_by_reuse(const struct Channel *channel) {
     CALL(madvise, runner, sizeof *runner, MADV_NOHUGEPAGE);
     copy_bytes(&runner->channel, channel, sizeof *channel);
     const stack_t stack = {runner->handler_stack, 0, sizeof runner->handler_stack};
-    const struct Action action = {on_call, SA_SIGINFO | SA_ONSTACK | HAS_RESTORER, banrye_return_from_signal, 0};
-    const int is_caught = CALL(sigaltstack, &stack) == 0 &&
-                          CALL(rt_sigaction, SIGSYS, &action, 0, sizeof action.mask) == 0 &&
+    const int is_caught = CALL(sigaltstack, &stack) == 0 && catch_signal(SIGSYS, on_call) &&
+                          catch_signal(SIGSEGV, on_crash) && catch_signal(SIGBUS, on_crash) &&
+                          catch_signal(SIGFPE, on_crash) && catch_signal(SIGILL, on_crash) &&
                           install_filter(runner->filter);
     if (!is_caught) give_up(channel);
     syscall(BEGIN);

@@ -32,12 +32,14 @@ enum {
 
 /* What the runner pretends for the case in hand. */
 struct Pretence {
-    /* The program's actions are only remembered. A signal ends the runner, and a new process takes the case. */
+    /* The program's actions are only remembered. If one is needed, the runner is unfit. */
     struct Action actions[SIGNAL_COUNT];
     unsigned long has_action;
     /* The CPU time that earlier cases took. */
     long long spent_micros;
     int clock_readings;
+    /* It has made a call that `abort` makes, and that the runner takes for no other purpose. */
+    int must_abort;
 };
 
 static struct sock_filter load_word(unsigned offset) {
@@ -80,15 +82,24 @@ static int pass_on(struct Call *call) {
     return 1;
 }
 
+static struct Action *action_for(struct Pretence *pretence, int signal) {
+    struct Action *held = &pretence->actions[signal - 1];
+    const unsigned long bit = 1UL << (signal - 1);
+    if (!(pretence->has_action & bit)) {
+        CALL(rt_sigaction, signal, 0, held, sizeof held->mask);
+        /* A new process inherits no handler, so any is the runner's. */
+        if (held->handler != SIG_IGN) *held = (struct Action){SIG_DFL, 0, 0, 0};
+    }
+    pretence->has_action |= bit;
+    return held;
+}
+
 static int pretend_action(struct Pretence *pretence, struct Call *call) {
     const long signal = call->arguments[0];
     const struct Action *wanted = (const struct Action *)call->arguments[1];
     struct Action *before = (struct Action *)call->arguments[2];
     if (signal < 1 || signal > SIGNAL_COUNT || signal == SIGSYS || signal == SIGKILL || signal == SIGSTOP) return 0;
-    struct Action *held = &pretence->actions[signal - 1];
-    const unsigned long bit = 1UL << (signal - 1);
-    if (!(pretence->has_action & bit)) CALL(rt_sigaction, signal, 0, held, sizeof held->mask);
-    pretence->has_action |= bit;
+    struct Action *held = action_for(pretence, signal);
     const struct Action old = *held;
     if (wanted) *held = *wanted;
     if (before) *before = old;
@@ -132,6 +143,12 @@ static int stand_in(struct Memory *memory, struct Pretence *pretence, struct Cal
             return pretend_action(pretence, call);
         case SYS_clock_gettime:
             return pretend_clock(pretence, call);
+        /* A program may seed its random numbers with its process's number, which here never changes.
+         * A new mask of signals lasts only until the handler returns. */
+        case SYS_getpid:
+        case SYS_rt_sigprocmask:
+            pretence->must_abort = 1;
+            return pass_on(call);
         /* These two only ask, if they are given no new value. */
         case SYS_sigaltstack:
             return !given[0] && pass_on(call);

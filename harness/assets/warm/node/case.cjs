@@ -2,6 +2,7 @@
 "use strict";
 
 const fs = require("fs");
+const { types } = require("util");
 
 const { apply, bare, keys, performance, process } = require("./basics.cjs");
 
@@ -14,6 +15,7 @@ const STDERR = 2;
 /** Unwinds the program's stack when it exits. What it does after catching this has no effect. */
 const EXIT = Symbol("exit");
 const MAX_EXIT_CODE = 255;
+const UNCAUGHT_ERROR_STATUS = 1;
 
 /**
  * A case is "exiting" while its listeners run, "exited" after `process.exit`, "ended" if it ran out of work,
@@ -82,13 +84,21 @@ class Case {
     }
   }
 
-  /** Only a new process gives an uncaught error its true message. */
-  noteUncaughtError() {
+  /**
+   * A crash is told as such, since one that a new process does not repeat shows that the program is flaky.
+   * @param {unknown} error
+   */
+  noteUncaughtError(error) {
     if (this.stage === "over") {
       // The error is the runner's own.
       process.exit(1);
     }
-    if (this.stage !== "exited") {
+    // A listener could still change the status, and the stack may be smaller here.
+    const isOverflow = types.isNativeError(error) && error.message === "Maximum call stack size exceeded";
+    if (this.stage === "running" && this.exitListeners.length === 0 && !isOverflow) {
+      this.stage = "exited";
+      this.status = UNCAUGHT_ERROR_STATUS;
+    } else if (this.stage !== "exited") {
       this.stage = "declined";
     }
   }

@@ -95,7 +95,7 @@ const OutputStream = realStdout.constructor;
 
 /** @type {(this: Thing, chunk: Buffer, encoding: string, callback: () => void) => void} */
 function writeWhileAlive(chunk, encoding, callback) {
-  if (Case.current.isAlive() && chunk.includes(__dirname)) {
+  if (Case.current.isAlive() && this.fd === STDOUT && chunk.includes(__dirname)) {
     // It is a stack trace, whose last frames differ in a new process.
     Case.current.stage = "declined";
   }

@@ -119,7 +119,7 @@ function serve() {
   if (process.resourceUsage().maxRSS > peakKeeper.usefulKb) {
     refuse();
   }
-  process.on("uncaughtException", () => Case.current.noteUncaughtError());
+  process.on("uncaughtException", (error) => Case.current.noteUncaughtError(error));
   process.on("beforeExit", whenIdle);
   reply(RAN);
   setImmediate(runCase);

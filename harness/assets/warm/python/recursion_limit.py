@@ -9,8 +9,8 @@ C_INT_MAX = 2**31 - 1
 # A module that is already loaded, or a pattern that is already compiled, saves a call some frames: 11 were seen.
 # So a warm case gets this many fewer, and one that overflows goes to a new process.
 SPARED_FRAMES = 50
-# A program that names one of these may catch an overflow, and so needs the exact limit.
-OVERFLOWS = {"RecursionError", "RuntimeError"}
+# A program that names one of these may catch an overflow, or have one that a new process does not repeat.
+NEEDS_EXACT_LIMIT = {"RecursionError", "RuntimeError", "datetime", "random", "secrets", "time", "urandom"}
 
 
 class RecursionLimit:
@@ -19,7 +19,7 @@ class RecursionLimit:
     def __init__(self, names: set[str]) -> None:
         self.set_real = sys.setrecursionlimit
         self.initial = self.shown = sys.getrecursionlimit()
-        self.spared_frames = 0 if names & OVERFLOWS else SPARED_FRAMES
+        self.spared_frames = 0 if names & NEEDS_EXACT_LIMIT else SPARED_FRAMES
         self.hidden_frames = 0
         vars(sys).update(setrecursionlimit=self.set, getrecursionlimit=self.get)
 

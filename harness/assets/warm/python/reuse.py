@@ -88,7 +88,7 @@ class Program:
         survey.require_no_finalisers()
         reach = Reach(survey)
         self.resets = settings_of(reach.modules)
-        self.recursion_limit = RecursionLimit(survey.names)
+        self.recursion_limit = RecursionLimit(survey.names | survey.attributes | reach.modules)
         self.streams = [StandardStream(name) for name in ("stdin", "stdout", "stderr")]
         self.outputs = [stream.spare for stream in self.streams[1:]]
         self.runner = sys.modules["__main__"]

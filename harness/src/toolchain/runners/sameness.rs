@@ -33,6 +33,9 @@ struct Fixture {
     name: String,
     /// This runner and the safer ones must answer every case.
     fastest: Fastest,
+    /// Then they must answer only the last case.
+    #[serde(default)]
+    is_declined: bool,
     #[serde(default = "three_numbers")]
     inputs: Vec<String>,
     /// One list for each input.
@@ -120,11 +123,16 @@ impl Fixture {
 
         let mut complaints = Vec::new();
         for (rung, outcomes) in in_each_runner(&program, &cases).iter().enumerate() {
+            let demanded = if self.is_declined { &outcomes[outcomes.len() - 1..] } else { outcomes };
             let must_answer = rung >= least_rung.max(self.fastest as usize);
-            let complaint = outcomes.iter().zip(cold.iter().cycle()).find_map(|(warm, cold)| match warm {
-                Some(warm) => difference(warm, cold),
-                None => must_answer.then(|| "no answer".to_owned()),
-            });
+            let complaint = if must_answer && demanded.iter().any(Option::is_none) {
+                Some("no answer".to_owned())
+            } else {
+                outcomes
+                    .iter()
+                    .zip(cold.iter().cycle())
+                    .find_map(|(warm, cold)| difference(warm.as_ref()?, cold))
+            };
             complaints.extend(complaint.map(|text| format!("{}, in runner {rung}: {text}", self.name)));
         }
         complaints
