@@ -6,9 +6,10 @@ import java.nio.*;
 import java.nio.charset.*;
 import java.nio.file.*;
 import java.util.*;
+import java.util.concurrent.*;
 import java.util.jar.*;
 
-/** The warm runner for Java: one JVM, with a fresh class loader, thread and streams for each case. */
+/** The warm runner for Java: one JVM, with a fresh class loader and streams for each case. */
 public final class BanryeWarm {
     /** Calls that change the JVM for later cases, or end it in a way that cannot be stood in for. */
     private static final Set<String> GLOBAL = Set.of("addShutdownHook", "halt", "setProperty", "setProperties",
@@ -19,6 +20,8 @@ public final class BanryeWarm {
     private static final Set<String> REDIRECTED = Set.of("java/lang/System.exit", "java/lang/IO.readln");
     /** A finaliser would run in a later case, and a caught overflow would hide that the stack is smaller here. */
     private static final Set<String> UNFIT_NAMES = Set.of("finalize", "java/lang/StackOverflowError");
+    /** The names of all classes and methods that reach or start a thread hold one of these. */
+    private static final List<String> THREAD_WORDS = List.of("Thread", "concurrent", "parallel", "Timer", "coroutines");
     /** The kinds of a reply. */
     private static final long RAN = 0, UNFIT = 1, DECLINED = 2;
     /** A new JVM compiles later and into larger frames, so a case must make do with this share of the stack. */
@@ -45,6 +48,8 @@ public final class BanryeWarm {
     private static boolean unfit;
     /** Whether the program can reach standard output other than through System.out. */
     private static boolean usesDescriptors;
+    /** Whether the program could change its thread, or leave something in it. Then each case gets a new one. */
+    private static boolean namesThreads;
     private static volatile int exitCode;
     private static volatile boolean hasExited;
     private static volatile boolean needsNewProcess;
@@ -61,6 +66,8 @@ public final class BanryeWarm {
         if (!hasExited) {
             hasExited = true;
             exitCode = code & 0xff;
+            // Only Windows keeps the other bits.
+            needsNewProcess |= exitCode != code && File.separatorChar == '\\';
             expectNoMoreWrites();
         }
         throw new Exit();
@@ -97,12 +104,23 @@ public final class BanryeWarm {
 
     /** The arguments are those of a plain run: -cp FOLDER MAIN, or -jar FILE. */
     public static void main(String[] args) throws Exception {
-        String[] descriptors = System.getenv("BANRYE_WARM").split(" ");
-        InputStream requests = new FileInputStream("/dev/fd/" + descriptors[0]);
-        OutputStream replies = new FileOutputStream("/dev/fd/" + descriptors[1]);
+        String[] channel = System.getenv("BANRYE_WARM").split(" ");
+        String folder = Character.isDigit(channel[0].charAt(0)) ? "/dev/fd/" : "";
+        InputStream requests = new FileInputStream(folder + channel[0]);
+        OutputStream replies = new FileOutputStream(folder + channel[1]);
         boolean isJar = args[0].equals("-jar");
         String mainClass = isJar ? loadJar(new File(args[1])) : args[2];
         if (!isJar) load(new File(args[1]), "");
+        Callable<Void> serving = () -> {
+            serve(requests, replies, mainClass);
+            return null;
+        };
+        // Starting a thread for each case, and waking the one that waits for it, costs as much as a small case.
+        if (namesThreads) serving.call();
+        else inMainThread(serving);
+    }
+
+    private static void serve(InputStream requests, OutputStream replies, String mainClass) throws Exception {
         byte[] request = new byte[4096];
         reply(replies, 0, 0);
         for (int length; (length = requests.read(request)) > 0; ) {
@@ -144,20 +162,34 @@ public final class BanryeWarm {
                 }
             }
         };
-        Thread main = new Thread(THREADS, () -> {
+        Callable<Void> program = () -> {
+            Thread.currentThread().setContextClassLoader(loader);
             try {
                 launch(Class.forName(mainClass, true, loader), args);
             } catch (Throwable error) {
                 noteExhaustion(error);
                 if (!hasExited) exitCode = 1;
             }
-        }, "main", METER.stackBytes / STACK_DIVISOR);
-        main.setContextClassLoader(loader);
-        main.start();
-        main.join();
-        joinOtherThreads();
+            return null;
+        };
+        if (namesThreads) {
+            inMainThread(program);
+            joinOtherThreads();
+        } else {
+            program.call();
+            unfit |= THREADS.activeCount() > 1;
+        }
         unfit |= !FileDescriptor.in.valid() || !FileDescriptor.out.valid() || !FileDescriptor.err.valid();
         if (writtenAtEnd != null) needsNewProcess |= writtenAtEnd <= 0 || writtenAtEnd != METER.writtenBytes();
+    }
+
+    /** In a new thread that a program would take for the JVM's first. */
+    private static void inMainThread(Callable<Void> work) throws Exception {
+        FutureTask<Void> task = new FutureTask<>(work);
+        Thread main = new Thread(THREADS, task, "main", METER.stackBytes / STACK_DIVISOR);
+        main.start();
+        main.join();
+        task.get();
     }
 
     /** Calls `main` as this JVM's launcher would. */
@@ -260,6 +292,7 @@ public final class BanryeWarm {
                 case 1:
                     texts[index] = new String(code, end + 3, bytes.getChar(end + 1), StandardCharsets.UTF_8);
                     unfit |= UNFIT_NAMES.contains(texts[index]);
+                    namesThreads |= THREAD_WORDS.stream().anyMatch(texts[index]::contains);
                     usesDescriptors |= texts[index].equals("java/io/FileDescriptor") || texts[index].startsWith("/dev/");
                     end += 3 + bytes.getChar(end + 1);
                     break;
@@ -294,7 +327,10 @@ public final class BanryeWarm {
         private static final long QUICK_MICROS = 3000;
         /** Below this, it matters little whether what was allocated was garbage. */
         private static final long SMALL_HEAP_BYTES = 16 << 20;
-        private final long startUpBytes = statusBytes("VmRSS:");
+        /** More than a JVM has been seen to start with, for a system that does not say. */
+        private static final long USUAL_START_UP_BYTES = 64 << 20;
+        private final boolean hasStatus = new File("/proc/self/status").exists();
+        private final long startUpBytes = hasStatus ? statusBytes("VmRSS:") : USUAL_START_UP_BYTES;
         private final com.sun.management.ThreadMXBean threads =
             (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
         private final com.sun.management.OperatingSystemMXBean system =
@@ -303,6 +339,8 @@ public final class BanryeWarm {
         private final RandomAccessFile ioCounts = openIoCounts();
         final long stackBytes = stackBytes();
         private long residentBytes = startUpBytes;
+        /** How much of a lasting thread's stack may be resident already, so that using it is no growth. */
+        private long touchedStackBytes;
         private long startNanos, startCpuNanos, startAllocatedBytes, startThreadCount;
 
         void start() throws ReflectiveOperationException {
@@ -340,6 +378,7 @@ public final class BanryeWarm {
 
         /** How far resident memory has risen since this was last asked. It covers stacks and direct buffers. */
         private long takeGrowthBytes() {
+            if (!hasStatus) return stackBytes / STACK_DIVISOR + directBufferBytes();
             long growth = statusBytes("VmHWM:") - residentBytes;
             try (OutputStream control = new FileOutputStream("/proc/self/clear_refs")) {
                 // This resets the peak; see proc(5).
@@ -348,13 +387,20 @@ public final class BanryeWarm {
                 // The old peak stays, which is still a bound.
             }
             residentBytes = statusBytes("VmRSS:");
-            return Math.max(growth, 0);
+            long bytes = Math.max(growth, 0) + touchedStackBytes;
+            if (!namesThreads) touchedStackBytes = Math.min(Math.max(touchedStackBytes, growth), stackBytes / STACK_DIVISOR);
+            return bytes;
         }
 
-        /** All that this process has written, to any file. 0 if the system does not count it. */
+        private static long directBufferBytes() {
+            List<BufferPoolMXBean> pools = ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class);
+            return pools.stream().mapToLong(BufferPoolMXBean::getTotalCapacity).sum();
+        }
+
+        /** Rises with all that this process writes, to any file that counts. 0 if that is not known. */
         synchronized long writtenBytes() {
-            if (ioCounts == null) return 0;
             try {
+                if (ioCounts == null) return new File(".").list().length == 0 ? 1 + STDOUT.getChannel().size() : 0;
                 byte[] text = new byte[256];
                 ioCounts.seek(0);
                 ioCounts.read(text);
