@@ -40,10 +40,13 @@ cluster *args: build
 test *args:
     cargo test --locked "$@"
 
-# Also the tests that need Chromium, gdb, sshd, GNU parallel, Go, Kotlin and PyPy, and an installation
+# Also the tests that need Chromium, gdb, sshd, GNU parallel, Go, Kotlin, PyPy, Wine and Clang, and the installations
 test-all:
     CI=1 cargo test --locked --features full-tests --no-fail-fast
     scripts/check-install
+    scripts/check-release
+    scripts/check-windows
+    scripts/check-macos
 
 # Check formatting, lints and types
 lint:

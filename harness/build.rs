@@ -1,4 +1,4 @@
-//! Links the `banrye` binary statically, where this machine can.
+//! Links the `banrye` binary statically on Linux, where this machine can, and with Linux's stack on Windows.
 //!
 //! A static binary starts in about half the time, and runs on a cluster's hosts whatever their C library.
 //! Cargo cannot ask for `crt-static` on behalf of one binary. So the linker is given, ahead of the system's
@@ -19,6 +19,9 @@ const ARCHIVES: [(&str, &str); 7] = [
     ("c", "-l:libc.a -l:libgcc_eh.a -l:libgcc.a"),
 ];
 
+/// What a main thread has on Linux and macOS. On Windows it would have an eighth of that.
+const STACK_BYTES: u32 = 8 << 20;
+
 /// Threads and unwinding are what static C libraries have been known to break.
 const PROBE: &str = "fn main() { assert!(std::thread::spawn(|| panic!()).join().is_err()) }";
 
@@ -26,6 +29,10 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-env-changed=BANRYE_LINK_DYNAMIC");
     let target = variable("TARGET");
+    if target.contains("-windows-") {
+        let option = if target.ends_with("-msvc") { "/STACK:" } else { "-Wl,--stack," };
+        println!("cargo::rustc-link-arg-bins={option}{STACK_BYTES}");
+    }
     let is_native_glibc = target.ends_with("-linux-gnu") && target == variable("HOST");
     let is_static_already = variable("CARGO_CFG_TARGET_FEATURE").contains("crt-static");
     if !is_native_glibc || is_static_already || !variable("BANRYE_LINK_DYNAMIC").is_empty() {

@@ -29,8 +29,16 @@ const PROBLEM_NAMES: [&str; 2] = ["swan", "garden"];
 const MAY_NAME_PROBLEMS: [&str; 2] = ["load", "cli"];
 
 const PLATFORM_LAYER: &str = "os";
-const PLATFORM_PATHS: &[&[&str]] =
-    &[&["libc"], &["rustix"], &["signal_hook"], &["memmap2"], &["std", "os"], &["std", "process", "Command"]];
+const PLATFORM_PATHS: &[&[&str]] = &[
+    &["libc"],
+    &["rustix"],
+    &["signal_hook"],
+    &["memmap2"],
+    &["sysinfo"],
+    &["windows_sys"],
+    &["std", "os"],
+    &["std", "process", "Command"],
+];
 
 /// What starts programs, which the store must not do though it lies above it.
 const PROCESS_MODULE: &[&str] = &["crate", "os", "process"];

@@ -11,7 +11,7 @@ use crate::model::error::Result;
 use crate::model::event::{Event, Note};
 use crate::model::finding::{Finding, Smallest};
 use crate::shrink::{self, Shrunk};
-use crate::store::{self, MAX_CASE_BYTES, Pending, Record, Ticket};
+use crate::store::{self, Pending, Record, Ticket};
 
 /// A confirmed failure.
 pub(super) struct Found {
@@ -152,7 +152,7 @@ impl Campaign<'_> {
                 continue;
             };
             let ticket = self.pending(entrant.target).ticket(name);
-            let input: Arc<[u8]> = store::read_at_most(&ticket.path, MAX_CASE_BYTES)?.into();
+            let input: Arc<[u8]> = store::read_named(&ticket.path, &finding.name)?.into();
             let build = if finding.sanitize { Build::Sanitized } else { Build::Plain };
             if finding.sanitize {
                 self.build_sanitized(vec![entrant])?;

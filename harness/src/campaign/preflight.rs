@@ -8,6 +8,7 @@ use super::{Campaign, Plan};
 use crate::model::error::Result;
 use crate::model::event::{Activity, Warning};
 use crate::model::mix::generator_seed;
+use crate::os::process::{Clock, clock};
 use crate::problem::{Generator, Problem};
 use crate::run::{Mode, Worker};
 
@@ -20,6 +21,10 @@ const NONSENSE: &[u8] = b"no such answer\n";
 
 impl Campaign<'_> {
     pub(super) fn try_roles(&mut self, plan: &Plan) -> Result<()> {
+        let mut judges = self.targets.iter().flat_map(|target| &target.judges);
+        if judges.any(|judge| !judge.solution.is_function()) && clock() == Clock::Wall {
+            self.recorder.observer.warn(&Warning::WallClock);
+        }
         for target in Arc::clone(&self.targets).iter() {
             let problem = Arc::clone(&target.problem);
             if let Some((max_size, full_size)) = problem.max_size.zip(problem.full_size())

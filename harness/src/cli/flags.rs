@@ -14,6 +14,7 @@ use crate::model::error::Result;
 use crate::model::limits::{Exact, MB};
 use crate::model::shard::Shard;
 use crate::model::units::{parse_bytes, parse_duration, parse_time_limit};
+use crate::os::shell;
 use crate::report::Invocation;
 use crate::run::Files;
 use crate::shrink::Budget;
@@ -265,7 +266,11 @@ impl JudgeFlags {
         if self.sanitize {
             flags.push("--sanitize".to_owned());
         }
-        Invocation { program: own_name(), flags, corpus_flags: flag_words(("corpus", path(&self.corpus))) }
+        Invocation {
+            program: shell::own_name(),
+            flags,
+            corpus_flags: flag_words(("corpus", path(&self.corpus))),
+        }
     }
 }
 
@@ -280,11 +285,6 @@ fn with_value(flag: &str, value: String) -> Vec<String> {
 
 fn size_word(bytes: u64) -> String {
     if bytes.is_multiple_of(MB) { format!("{}M", bytes / MB) } else { format!("{}K", bytes >> 10) }
-}
-
-/// As it was called, which works again from the same folder even after `cargo run`.
-pub(super) fn own_name() -> String {
-    std::env::args_os().next().map_or_else(|| "banrye".to_owned(), |name| name.display().to_string())
 }
 
 fn parse_jobs(text: &str) -> std::result::Result<NonZero<usize>, &'static str> {

@@ -5,7 +5,7 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use super::args::{Fuzz, Replay, Report, Shrink, Test};
-use super::flags::{JudgeFlags, own_name};
+use super::flags::JudgeFlags;
 use super::pasted::Pasted;
 use super::{CommandError, Exit};
 use crate::campaign::{Campaign, Ending, Plan, resolve_seed};
@@ -13,8 +13,8 @@ use crate::judge::Target;
 use crate::load::{self, Setup};
 use crate::model::error::{AnyError, Class, Interrupted, Result};
 use crate::model::role::Role;
-use crate::model::show;
 use crate::model::summary::Summary;
+use crate::os::shell;
 use crate::os::signals;
 use crate::report::{self, Console, NextStep, Runs, Words, json, operand};
 use crate::run::Missing;
@@ -163,13 +163,14 @@ pub(super) fn fuzz(args: Fuzz) -> Result<Exit> {
 fn next_step(run: Option<&Path>, error: Option<&AnyError>, ended_at_finding: bool) -> Option<NextStep> {
     match (run, error) {
         (Some(_), Some(_)) => {
-            let words = std::env::args_os().map(|word| word.display().to_string());
-            Some(NextStep::Continue { command: show::command(words) })
+            let arguments = shell::arguments().skip(1).map(|word| word.display().to_string());
+            let words = [shell::own_name()].into_iter().chain(arguments);
+            Some(NextStep::Continue { command: shell::command(words) })
         }
         (None, Some(error)) if error.is_interrupt() => Some(NextStep::UseRunFolder),
         (Some(folder), None) if ended_at_finding => {
-            let words = [own_name(), "report".to_owned(), operand(folder)];
-            Some(NextStep::KeepGoing { report_command: show::command(words) })
+            let words = [shell::own_name(), "report".to_owned(), operand(folder)];
+            Some(NextStep::KeepGoing { report_command: shell::command(words) })
         }
         _ => None,
     }

@@ -24,7 +24,7 @@ use error::CommandError;
 use crate::load::{self, Loaded, Overrides, Request};
 use crate::model::error::{AnyError, Class, Result};
 use crate::model::role::Role;
-use crate::os::{process, signals};
+use crate::os::{process, shell, signals};
 use crate::report::{self, Console};
 
 /// How a command that gave a result ends. The numbers are a contract.
@@ -42,7 +42,7 @@ pub fn main() -> ExitCode {
     if let Some(code) = process::serve_if_asked() {
         return code;
     }
-    let command = plain_solve().unwrap_or_else(|| Cli::parse().command);
+    let command = plain_solve().unwrap_or_else(|| Cli::parse_from(shell::arguments()).command);
     ExitCode::from(run(command).unwrap_or_else(|error| give_up(&error)) as u8)
 }
 
@@ -66,7 +66,7 @@ fn load_cold(word: &Path, roles: &[Role], overrides: &Overrides) -> Result<Loade
 
 /// `solve PROBLEM [FILE]` without flags. Setting up the whole parser takes about as long as solving.
 fn plain_solve() -> Option<Command> {
-    let words: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
+    let words: Vec<PathBuf> = shell::arguments().skip(1).map(PathBuf::from).collect();
     let [command, problem, file @ ..] = &words[..] else { return None };
     let has_flag = words.iter().any(|word| word.as_os_str().as_encoded_bytes().starts_with(b"-"));
     let solve = || {

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::own_name;
 use super::{CommandError, Exit};
 use crate::model::error::Result;
-use crate::model::show;
+use crate::os::shell;
 use crate::report::{listing, operand, print};
 use crate::{load, store};
 
@@ -87,8 +86,12 @@ pub(super) fn run(args: &New) -> Result<Exit> {
         return Ok(Exit::Passed);
     }
     let word = load::word_for_folder(folder);
-    let command =
-        show::command([own_name(), "fuzz".to_owned(), operand(&word), operand(folder.join("sol.py"))]);
+    let command = shell::command([
+        shell::own_name(),
+        "fuzz".to_owned(),
+        operand(&word),
+        operand(folder.join("sol.py")),
+    ]);
     let purposes: Vec<(&str, &str)> = files.iter().map(|&(name, _, purpose)| (name, purpose)).collect();
     print(&listing::new_folder(&word, &purposes, &command))?;
     Ok(Exit::Passed)

@@ -11,8 +11,8 @@ use super::{CommandError, Exit};
 use crate::load;
 use crate::model::error::{Class, Result};
 use crate::model::role::Role;
-use crate::model::show;
 use crate::model::units::parse_duration;
+use crate::os::shell;
 use crate::os::signals;
 use crate::profile::{self, Plan};
 use crate::report::{self, Console};
@@ -95,7 +95,7 @@ fn turn_function_into_command(args: &mut Profile) -> Result<Option<String>> {
     let own = std::env::current_exe().map_err(CommandError::NoOwnFile)?;
     let words = [&*own.to_string_lossy(), "solve", &args.problem.to_string_lossy(), "--solver", &name]
         .map(str::to_owned);
-    args.judge.cmd = Some(show::command(words));
+    args.judge.cmd = Some(shell::command(words));
     args.solution = None;
     Ok(Some(name))
 }

@@ -5,7 +5,7 @@ use generator::{Attack, Effort, Inputs, Pass};
 use super::{Build, Failure, Judge, Origin};
 use crate::model::comparison::{Comparison, differ_only_in_rounding, words};
 use crate::model::verdict::Verdict;
-use crate::os::process::{End, Limit, Signal};
+use crate::os::process::{End, Limit};
 use crate::run::{Outcome, Program};
 
 /// A time limit on an input this small is an endless loop, which no faster interpreter mends.
@@ -32,6 +32,7 @@ pub(crate) enum Hint {
     StackOverflow { stack_bytes: u64 },
     FailsOnSimplest(Verdict),
     TryPypy,
+    NarrowLong,
     OnlyValidatorVouches,
     OnlyUnderSanitizers,
     UnsetMemory,
@@ -99,6 +100,9 @@ impl Judge {
         if outcome.succeeded() && String::from_utf8_lossy(&outcome.stderr).contains("Exception in thread") {
             hints.insert(0, Hint::ThreadDied);
         }
+        if missed_answer.is_some() && source.is_some_and(|source| source.has_narrow_long) {
+            hints.push(Hint::NarrowLong);
+        }
         hints.extend(self.about_the_stack(failure));
         if hints.is_empty()
             && failure.dialogue.is_none()
@@ -140,10 +144,10 @@ impl Judge {
     }
 
     fn about_the_stack(&self, failure: &Failure) -> Option<Hint> {
-        let is_bad_access = failure.outcome.end == End::Signalled(Signal::BAD_MEMORY_ACCESS);
         let stack_bytes = self.solution.limits.stack_bytes;
         let is_full = failure.outcome.peak_bytes >= stack_bytes / 100 * FULL_STACK_PERCENT;
-        (is_bad_access && is_full).then_some(Hint::StackOverflow { stack_bytes })
+        (failure.outcome.end.may_be_stack_overflow() && is_full)
+            .then_some(Hint::StackOverflow { stack_bytes })
     }
 
     fn about_the_reference(&self, input: &[u8], expected: &[u8], output: &[u8]) -> Option<Hint> {

@@ -2,6 +2,7 @@
 
 use super::builder::Builder;
 use crate::model::error::Result;
+use crate::os::System;
 use crate::problem::{Changed, Derived, Problem, Test, TestKind, TestText};
 use crate::store::read_at_most;
 
@@ -56,6 +57,8 @@ fn smallest<'a>(tests: impl Iterator<Item = &'a Test>) -> Vec<&'a Test> {
 /// Nothing for a test that a generator prints, which would have to be built first.
 fn stored_bytes(test: &Test) -> Option<u64> {
     match &test.input {
+        // The order of the tests must not depend on their line ends.
+        TestText::File(_) if System::THIS == System::Windows => Some(stored_text(test)?.len() as u64),
         TestText::File(path) => Some(path.metadata().ok()?.len()),
         TestText::Given(text) => Some(text.len() as u64),
         TestText::Printed { .. } => None,
@@ -64,7 +67,7 @@ fn stored_bytes(test: &Test) -> Option<u64> {
 
 fn stored_text(test: &Test) -> Option<Vec<u8>> {
     match &test.input {
-        TestText::File(path) => read_at_most(path, LONE_TEST_BYTES).ok(),
+        TestText::File(path) => Some(System::THIS.plain_text(read_at_most(path, LONE_TEST_BYTES).ok()?)),
         TestText::Given(text) => Some(text.to_vec()),
         TestText::Printed { .. } => None,
     }

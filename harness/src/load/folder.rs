@@ -10,6 +10,7 @@ use super::{Home, LoadError, Spec, description, samples};
 use crate::model::digest;
 use crate::model::error::{Result, bad_content, cannot_read};
 use crate::model::role::Role;
+use crate::os::files::real_path;
 use crate::problem::{Identity, Problem};
 
 /// Where the files of such a problem lie.
@@ -99,7 +100,7 @@ pub(super) fn read_settings(path: &Path) -> Result<(Option<String>, Config)> {
 
 /// Without a leading dot, which would hide the problem's folder in a corpus.
 pub(super) fn name_of(folder: &Path) -> Result<String> {
-    let real = folder.canonicalize().map_err(|error| cannot_read(folder, error))?;
+    let real = real_path(folder).map_err(|error| cannot_read(folder, error))?;
     let name = real.file_name().map_or("problem".into(), |name| name.to_string_lossy());
     Ok(name.trim_start_matches('.').to_owned())
 }

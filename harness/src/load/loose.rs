@@ -15,7 +15,7 @@ use crate::model::error::Result;
 use crate::model::event::{PassedOver, TakenFiles};
 use crate::model::naming::Naming;
 use crate::model::role::Role;
-use crate::os::files::is_executable;
+use crate::os::files::{is_executable, real_path};
 use crate::store::folder_of;
 use crate::toolchain::Languages;
 
@@ -208,5 +208,5 @@ fn given_roles(folder: &Path, overrides: &Overrides) -> Vec<PathBuf> {
 }
 
 fn is_same_file(first: &Path, second: &Path) -> bool {
-    first.canonicalize().is_ok_and(|real| second.canonicalize().is_ok_and(|other| other == real))
+    real_path(first).is_ok_and(|real| real_path(second).is_ok_and(|other| other == real))
 }

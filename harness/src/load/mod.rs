@@ -41,6 +41,7 @@ pub(crate) use spec::{Functions, Home};
 use crate::model::error::Result;
 use crate::model::event::Observer;
 use crate::model::role::Role;
+use crate::os::files::real_path;
 use crate::problem::Problem;
 use crate::store::folder_of;
 
@@ -103,7 +104,7 @@ pub(crate) fn word_for_folder(folder: &Path) -> PathBuf {
 /// The word for the problem whose cases are in `root/name`, where that can be told.
 pub(crate) fn word_for_corpus(root: &Path, name: &str) -> Option<PathBuf> {
     let around = folder_of(root);
-    let is_named_after_it = around.canonicalize().is_ok_and(|real| real.ends_with(name));
+    let is_named_after_it = real_path(around).is_ok_and(|real| real.ends_with(name));
     if is_named_after_it && folder::is_problem(around)
         || package::name_of(around).is_some_and(|own| own == name)
     {

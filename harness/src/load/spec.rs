@@ -13,6 +13,7 @@ use crate::model::limits::{Exact, Limits};
 use crate::model::naming::Naming;
 use crate::model::role::Role;
 use crate::model::verdict::Status;
+use crate::os::files::real_path;
 use crate::problem::{CheckerStyle, Problem, Solve, TestKind};
 use crate::run::{Files, Solver};
 use crate::store::Corpus;
@@ -216,8 +217,8 @@ impl Home {
 
     /// How a solution that the user names is built, and what the package declares of it if it is the package's.
     pub(super) fn solution_at(&self, path: &Path) -> DeclaredSolution {
-        let real = path.canonicalize().ok();
-        match self.solutions.iter().find(|own| own.program.path.canonicalize().ok() == real) {
+        let real = real_path(path).ok();
+        match self.solutions.iter().find(|own| real_path(&own.program.path).ok() == real) {
             Some(own) => DeclaredSolution {
                 program: ProgramSpec { path: path.to_owned(), ..own.program.clone() },
                 declared: own.declared,

@@ -15,7 +15,7 @@ use crate::model::limits::Exact;
 use crate::model::role::Role;
 use crate::model::verdict::Verdict;
 use crate::model::{digest, show};
-use crate::os::files::stamp;
+use crate::os::files::{real_path, stamp};
 use crate::problem::{Problem, Topic};
 use crate::run::{Mode, Solver, Worker};
 use crate::store::{MAX_CASE_BYTES, read_at_most};
@@ -152,7 +152,7 @@ fn summary(error: &AnyError) -> String {
 fn distinct(inputs: &[PathBuf]) -> Result<BTreeMap<String, &Path>> {
     let mut stamps = Vec::new();
     for path in inputs {
-        let real = path.canonicalize().map_err(|error| cannot_read(path, error))?;
+        let real = real_path(path).map_err(|error| cannot_read(path, error))?;
         let file = real.metadata().map_err(|error| cannot_read(path, error))?;
         stamps.push(format!("{} {}", real.display(), stamp(&file)));
     }

@@ -158,6 +158,7 @@ pub(crate) enum Warning {
         language: String,
     },
     MaxSizeMissesGenerator,
+    WallClock,
     GeneratorDoesNotRepeat {
         generator: String,
     },

@@ -8,6 +8,7 @@ pub(crate) mod event;
 pub(crate) mod excerpt;
 pub(crate) mod finding;
 pub(crate) mod limits;
+pub(crate) mod line_ends;
 pub(crate) mod mix;
 pub(crate) mod naming;
 pub(crate) mod role;

@@ -57,8 +57,8 @@ impl Replaced {
 
     /// Whether both name one file for the role, or both name none.
     pub(crate) fn names_the_same(&self, role: Role, other: &Self) -> bool {
-        let [ours, theirs] =
-            [self, other].map(|replaced| replaced.get(role).map(|path| Path::new(".").join(path)));
+        let on_any_system = |path: &str| Path::new(".").join(path.replace('\\', "/"));
+        let [ours, theirs] = [self, other].map(|replaced| replaced.get(role).map(on_any_system));
         ours == theirs
     }
 

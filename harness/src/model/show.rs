@@ -85,17 +85,3 @@ pub(crate) fn excerpt(text: &str, rows: usize, width: usize) -> String {
     }
     lines.join("\n")
 }
-
-/// A command that a shell takes as these words.
-pub(crate) fn command<T: AsRef<str>>(words: impl IntoIterator<Item = T>) -> String {
-    let quoted = |word: T| -> String {
-        let word = word.as_ref();
-        let is_safe = |character: char| character.is_alphanumeric() || "-_./:=+,@%".contains(character);
-        if !word.is_empty() && word.chars().all(is_safe) {
-            word.to_owned()
-        } else {
-            format!("'{}'", word.replace('\'', "'\\''"))
-        }
-    };
-    words.into_iter().map(quoted).collect::<Vec<String>>().join(" ")
-}

@@ -1,68 +1,68 @@
-//! What the standard library cannot say about files on every system: permissions, owners and mapping.
+//! What the standard library cannot do with files in the same way on every system.
 
-use std::fs::{self, File, Metadata, Permissions};
+use std::fs::{self, File, Metadata};
 use std::io;
-use std::os::fd::AsFd;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
 
-const ANYONE_MAY_EXECUTE: u32 = 0o111;
-const ANYONE_MAY_READ_AND_WRITE: u32 = 0o666;
-const ONLY_THE_OWNER: u32 = 0o700;
+pub(crate) use super::system::files::{
+    create_private_folder, is_executable, is_writable, link, make_executable, name_for_programs, new_file_in,
+    standard_input, touch, try_lock, user_s_temporary_folder,
+};
+use super::system::files::{executable_names, may_pass};
 
-pub(crate) fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.mode() & ANYONE_MAY_EXECUTE != 0)
-}
+/// A virus scanner, an indexer or a reader holds a file for a moment. These pauses add up to 4 s.
+const PAUSES_MS: [u64; 12] = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048];
 
-pub(crate) fn make_executable(path: &Path) -> io::Result<()> {
-    const OWNER_MAY_EXECUTE: u32 = 0o100;
-    let mode = path.metadata()?.permissions().mode();
-    std::fs::set_permissions(path, Permissions::from_mode(mode | OWNER_MAY_EXECUTE))
-}
-
-pub(crate) fn is_writable(path: &Path) -> bool {
-    rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_ok()
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Lock {
+    Exclusive,
+    Shared,
 }
 
 /// The absolute path of a command. Links are kept, since a proxy acts on the name that it is called by.
 pub(crate) fn find_executable(name: &str) -> Option<PathBuf> {
-    let candidates: Vec<PathBuf> = if name.contains('/') {
-        vec![name.into()]
+    let folders: Vec<PathBuf> = if name.contains(std::path::is_separator) {
+        vec![PathBuf::new()]
     } else {
-        std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(name)).collect()
+        std::env::split_paths(&std::env::var_os("PATH")?).collect()
     };
-    std::path::absolute(candidates.into_iter().find(|path| is_executable(path))?).ok()
+    let names = executable_names(name);
+    let mut candidates = folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
+    std::path::absolute(candidates.find(|path| is_executable(path))?).ok()
 }
 
-/// What a new file gets before the user's mask. A temporary file would otherwise stay private.
-pub(crate) fn usual_permissions() -> Permissions {
-    Permissions::from_mode(ANYONE_MAY_READ_AND_WRITE)
+/// Absolute and without links. On Windows it has the usual form, which compilers take and other paths start with.
+pub(crate) fn real_path(path: impl AsRef<Path>) -> io::Result<PathBuf> {
+    dunce::canonicalize(path)
 }
 
 /// Changes whenever the file's content does.
 pub(crate) fn stamp(file: &Metadata) -> String {
-    format!("{} {}.{}", file.len(), file.mtime(), file.mtime_nsec())
+    let age = file.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+    format!("{} {}.{}", file.len(), age.as_secs(), age.subsec_nanos())
 }
 
-/// A folder in the shared temporary one, whose name is this user's own.
-pub(crate) fn user_s_temporary_folder(name: &str) -> PathBuf {
-    std::env::temp_dir().join(format!("{name}-{}", rustix::process::geteuid().as_raw()))
+/// Replaces `to` in one step.
+pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    patiently(|| fs::rename(from, to))
 }
 
-/// Creates a folder that no other user can enter. Says whether it is this user's, as it may have been there before.
-pub(crate) fn create_private_folder(path: &Path) -> io::Result<bool> {
-    fs::DirBuilder::new().recursive(true).mode(ONLY_THE_OWNER).create(path)?;
-    Ok(path.symlink_metadata().is_ok_and(|folder| folder.uid() == rustix::process::geteuid().as_raw()))
+/// Removes a file, or a folder with all that it holds.
+pub(crate) fn remove(path: &Path) -> io::Result<()> {
+    let is_folder = path.symlink_metadata()?.is_dir();
+    patiently(|| if is_folder { fs::remove_dir_all(path) } else { fs::remove_file(path) })
 }
 
-/// Makes `link` stand for `target`.
-pub(crate) fn link(target: &Path, link: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink(target, link)
-}
-
-/// Standard input as a file, so that it can be measured and mapped where it is one.
-pub(crate) fn standard_input() -> io::Result<File> {
-    io::stdin().as_fd().try_clone_to_owned().map(File::from)
+/// Windows refuses to replace or remove a file that another program has open.
+fn patiently(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    for pause_ms in PAUSES_MS {
+        match change() {
+            Err(error) if may_pass(&error) => std::thread::sleep(Duration::from_millis(pause_ms)),
+            result => return result,
+        }
+    }
+    change()
 }
 
 /// Maps a regular file, which is much cheaper than reading a full-size input.

@@ -1,38 +1,14 @@
-//! The signals that the harness itself handles.
+//! The requests to stop that the harness handles: signals, or the console's events.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+pub(crate) use super::system::signals::{catch_interrupts, on_abort};
 
-/// From now on, SIGINT, SIGTERM and SIGHUP ask for an orderly stop.
-pub(crate) fn catch_interrupts() {
-    // Under `nohup` a hang-up must go on being ignored.
-    let hang_up = (!is_ignored(libc::SIGHUP)).then_some(libc::SIGHUP);
-    for signal in [libc::SIGINT, libc::SIGTERM].into_iter().chain(hang_up) {
-        // Without the handler the signal ends the process, and the helpers still clean up.
-        let _ = signal_hook::flag::register(signal, Arc::clone(&INTERRUPTED));
-    }
-    // A limit on file size must be a failed write that can be reported, not a silent death.
-    let _ = signal_hook::flag::register(libc::SIGXFSZ, Arc::default());
-}
+pub(super) static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 pub(crate) fn interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
-}
-
-fn is_ignored(signal: i32) -> bool {
-    // SAFETY: `sigaction` is plain data, for which zero is a value, and a null action only asks.
-    unsafe {
-        let mut current: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
-    }
-}
-
-/// Calls `last_words` on the thread that aborts. It must not allocate or wait for a lock.
-pub(crate) fn on_abort(last_words: fn()) {
-    // SAFETY: the caller keeps `last_words` fit for a signal handler. Without it the abort is just quieter.
-    let _ = unsafe { signal_hook::low_level::register(libc::SIGABRT, last_words) };
 }
 
 /// Standard error without a lock or a buffer, as a signal handler needs it.
@@ -40,6 +16,6 @@ pub(crate) struct RawStderr;
 
 impl std::fmt::Write for RawStderr {
     fn write_str(&mut self, text: &str) -> std::fmt::Result {
-        rustix::io::write(std::io::stderr(), text.as_bytes()).map(drop).map_err(|_| std::fmt::Error)
+        super::system::signals::write_last_words(text.as_bytes()).map_err(|_| std::fmt::Error)
     }
 }

@@ -1,7 +1,7 @@
 //! The two streams: results on standard output, progress and messages on standard error.
 
 use std::collections::HashMap;
-use std::io::{ErrorKind, IsTerminal, Write};
+use std::io::{ErrorKind, Write};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
@@ -13,6 +13,7 @@ use crate::model::event::{Activity, Event, Note, Observer};
 use crate::model::finding::Finding;
 use crate::model::show;
 use crate::model::verdict::FailureKind;
+use crate::os::shell;
 use crate::run::Wait;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,11 +59,9 @@ pub(crate) struct Console {
 
 impl Console {
     pub(crate) fn new(json: bool) -> Self {
-        let animated =
-            std::io::stderr().is_terminal() && std::env::var_os("TERM").is_some_and(|term| term != "dumb");
         Self {
             json,
-            animated,
+            animated: shell::can_animate(),
             bar: None,
             last_line: Instant::now(),
             shown: Vec::new(),

@@ -47,7 +47,8 @@ impl Crash {
         match self {
             Self::OutOfMemory => true,
             Self::Reported(name) => NAMES.iter().any(|known| name.ends_with(known)),
-            Self::Signal(_) | Self::ExitCode(_) => false,
+            Self::Signal(signal) => signal.is_stack_overflow(),
+            Self::ExitCode(_) => false,
         }
     }
 
@@ -118,6 +119,9 @@ fn name_in(line: &str, beside_a_trace: bool) -> Option<&str> {
         Some("OutOfMemoryError")
     } else if let Some(rest) = after("terminate called after throwing an instance of '") {
         rest.split('\'').next()
+    } else if let Some(rest) = after("uncaught exception of type ") {
+        // As the library of Clang words it.
+        rest.split(": ").next()
     } else if let Some(rest) = after("ERROR: AddressSanitizer: ") {
         first_word(rest)
     } else if line.starts_with("panic: ") || line.starts_with("thread '") && line.contains("panicked at") {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Program;
 use crate::model::diagnosis::Quote;
+use crate::os::files::real_path;
 
 /// What follows a file's name before a line's number: in most messages, and in Python's.
 const BEFORE_NUMBER: [&str; 2] = [":", "\", line "];
@@ -35,7 +36,7 @@ impl Place {
 
 impl OwnFile {
     fn new(name: String, path: &Path) -> Self {
-        let paths = [path.to_owned()].into_iter().chain(path.canonicalize());
+        let paths = [path.to_owned()].into_iter().chain(real_path(path));
         let mut spellings: Vec<String> = paths.map(|path| path.display().to_string()).collect();
         // A JVM names no folder.
         spellings.extend(path.file_name().map(|name| format!("({}", name.display())));
@@ -62,7 +63,7 @@ impl OwnFiles {
         let original = std::path::absolute(&source.name).unwrap_or_default();
         let here = std::env::current_dir().unwrap_or_default();
         let other = |path: &PathBuf| {
-            let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+            let real = real_path(path).unwrap_or_else(|_| path.clone());
             let mut file =
                 OwnFile::new(real.strip_prefix(&here).unwrap_or(&real).display().to_string(), path);
             let beside = original.parent().and_then(|folder| path.strip_prefix(folder).ok());

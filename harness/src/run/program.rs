@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Fidelity, Outcome, WarmCommand};
 use crate::model::error::{Result, cannot_write};
 use crate::model::limits::{Bonus, Limits, MB};
+use crate::os::System;
 use crate::os::process::{End, Limit, Request, Spawner, Usage};
 use crate::store::read_at_most;
 
@@ -79,6 +80,8 @@ pub(crate) struct SourceFacts {
     pub(crate) could_sanitize: bool,
     pub(crate) is_sanitized: bool,
     pub(crate) build: BuildRecord,
+    /// Whether it uses a `long` that has 32 bits here, and 64 on most judges.
+    pub(crate) has_narrow_long: bool,
     /// Whether PyPy would run it, and probably faster.
     pub(crate) could_use_pypy: bool,
 }
@@ -182,8 +185,8 @@ impl Program {
         // Only a finding shows this, and a warm run is seldom one.
         let read_stdin = fidelity == Fidelity::Warm || spawner.stdin_was_read();
         Ok(Outcome {
-            stdout,
-            stderr: spawner.stderr()?,
+            stdout: System::THIS.plain_text(stdout),
+            stderr: System::THIS.plain_text(spawner.stderr()?),
             cpu,
             peak_bytes,
             read_stdin,

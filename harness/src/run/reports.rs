@@ -59,7 +59,7 @@ fn undefined_behaviour(line: &str, source: &str) -> Option<Report> {
     // Else it is in a header. The program's own prints may stand before that on the line.
     let in_a_header = || {
         let (with_line, _column) = position.rsplit_once(':')?;
-        Some(with_line.rsplit('/').next()?.to_owned())
+        Some(with_line.rsplit(std::path::is_separator).next()?.to_owned())
     };
     let place = place_in(position, source).or_else(in_a_header)?;
     Some(report(place, "undefined behaviour", message, &[line]))

@@ -83,7 +83,7 @@ impl Session {
         let [status, cpu_micros, peak_kb, kind] = integers.map(u64::from_ne_bytes);
         match kind {
             RAN => Reply::Ran(Usage {
-                end: End::of_status(status as i32),
+                end: End::of_status(status),
                 cpu: Duration::from_micros(cpu_micros),
                 peak_bytes: peak_kb.saturating_mul(1024),
             }),

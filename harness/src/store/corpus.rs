@@ -3,11 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::case::{NAME_DIGITS, answer_beside, case_name};
+use super::case::{NAME_DIGITS, answer_beside, as_named, case_name};
 use super::files::{entries, inputs_in};
 use super::{Pending, Record, RunFolder, StoreError, write};
 use crate::model::digest;
 use crate::model::error::Result;
+use crate::os::files::real_path;
 
 /// How much longer a name gets when another input has it.
 const MORE_DIGITS: usize = 4;
@@ -72,8 +73,7 @@ impl Corpus {
 
     /// Whether a file lies in the corpus, as a case or aside.
     pub(crate) fn holds(&self, path: &Path) -> bool {
-        path.canonicalize()
-            .is_ok_and(|path| self.root.canonicalize().is_ok_and(|root| path.starts_with(root)))
+        real_path(path).is_ok_and(|path| real_path(&self.root).is_ok_and(|root| path.starts_with(root)))
     }
 
     pub(crate) fn pending(&self) -> Pending {
@@ -111,7 +111,8 @@ impl Corpus {
         let digest = digest::of(input);
         let path = |digits: usize| self.folder().join(format!("{}.in", &digest[..digits]));
         let fits = |path: &PathBuf| {
-            path.symlink_metadata().is_err() || fs::read(path).is_ok_and(|saved| saved == input)
+            path.symlink_metadata().is_err()
+                || fs::read(path).is_ok_and(|saved| as_named(saved, &digest) == input)
         };
         let mut ever_longer = (NAME_DIGITS..digest.len()).step_by(MORE_DIGITS).map(path);
         ever_longer.find(fits).unwrap_or_else(|| path(digest.len()))

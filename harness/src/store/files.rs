@@ -24,13 +24,12 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let folder = folder_of(path);
     let write = || -> io::Result<()> {
         create_folder(folder)?;
-        let mut draft = tempfile::Builder::new()
-            .prefix(DRAFT_PREFIX)
-            .permissions(os::files::usual_permissions())
-            .tempfile_in(folder)?;
+        let mut draft = os::files::new_file_in(folder, DRAFT_PREFIX)?;
         draft.as_file_mut().write_all(bytes)?;
         draft.as_file().sync_all()?;
-        draft.persist(path)?;
+        let mut draft = draft.into_temp_path();
+        os::files::rename(&draft, path)?;
+        draft.disable_cleanup(true);
         sync_folder(folder)
     };
     // The draft's name would only confuse, so the error is cut down to its kind where it has one.

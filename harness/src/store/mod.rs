@@ -13,7 +13,7 @@ mod run;
 
 use std::path::PathBuf;
 
-pub(crate) use case::{StoredCase, case_name};
+pub(crate) use case::{StoredCase, case_name, read_named};
 pub(crate) use corpus::Corpus;
 pub(crate) use files::{folder_of, read_at_most, read_open, write};
 pub(crate) use guides::{KeptInput, StoredGuide};

@@ -10,6 +10,7 @@ use super::{Record, write};
 use crate::model::digest;
 use crate::model::error::{Result, cannot_write};
 use crate::model::finding::Finding;
+use crate::os::files::{Lock, remove, try_lock};
 
 pub(crate) struct Pending {
     folder: PathBuf,
@@ -40,14 +41,14 @@ impl Pending {
     pub(crate) fn ticket(&self, name: &str) -> Ticket {
         let path = self.folder.join(Path::new(name).file_name().unwrap_or_default());
         // Without the lock the worst that happens is that two runs shrink it.
-        Ticket { _lock: File::open(&path).ok().filter(|file| file.try_lock().is_ok()), path }
+        Ticket { _lock: File::open(&path).ok().filter(|file| try_lock(file, Lock::Exclusive).is_ok()), path }
     }
 
     /// What runs that have ended left behind.
     pub(crate) fn abandoned(&self) -> Result<Vec<Ticket>> {
         let claim = |path: PathBuf| {
             let file = File::open(&path).ok()?;
-            let is_held = matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
+            let is_held = matches!(try_lock(&file, Lock::Exclusive), Err(fs::TryLockError::WouldBlock));
             (!is_held).then_some(Ticket { path, _lock: Some(file) })
         };
         Ok(inputs_in(&self.folder)?.into_iter().filter_map(claim).collect())
@@ -62,7 +63,7 @@ impl Ticket {
     /// Once the finding is safe in the corpus.
     pub(crate) fn release(self) -> Result<()> {
         for path in [self.path.clone(), self.path.with_extension("json")] {
-            match fs::remove_file(&path) {
+            match remove(&path) {
                 Err(error) if error.kind() != ErrorKind::NotFound => {
                     return Err(cannot_write(&path, error));
                 }

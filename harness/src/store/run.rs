@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::files::DRAFT_PREFIX;
-use super::{
-    Corpus, Journal, MAX_CASE_BYTES, Pending, StoreError, StoredGuide, case_name, guides, journal,
-    read_at_most,
-};
+use super::{Corpus, Journal, Pending, StoreError, StoredGuide, case_name, guides, journal, read_named};
 use crate::model::error::{Result, cannot_write};
 use crate::model::finding::Finding;
+use crate::os::files::{Lock, try_lock};
 
 const LOCK: &str = "lock";
 /// A report holds the lock for a moment, to look at it, so a held lock is tried again after these pauses.
@@ -32,7 +30,7 @@ impl RunFolder {
         // Any other error means a file system without locks, which is no reason not to run.
         let is_held_after = |pause_ms: u64| {
             std::thread::sleep(Duration::from_millis(pause_ms));
-            matches!(lock.try_lock(), Err(TryLockError::WouldBlock))
+            matches!(try_lock(&lock, Lock::Exclusive), Err(TryLockError::WouldBlock))
         };
         if LOCK_PAUSES_MS.into_iter().all(is_held_after) {
             return Err(StoreError::RunIsBusy(path.to_owned()).into());
@@ -53,7 +51,7 @@ impl RunFolder {
     /// Whether a process holds the folder now.
     pub(crate) fn is_busy(path: &Path) -> bool {
         File::open(path.join(LOCK))
-            .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+            .is_ok_and(|lock| matches!(try_lock(&lock, Lock::Shared), Err(TryLockError::WouldBlock)))
     }
 
     pub(crate) fn write(&self, journal: &Journal) -> Result<()> {
@@ -94,7 +92,7 @@ impl RunFolder {
         let waiting = finding.pending.as_ref().map(|name| Self::pending_in(path).join(name));
         let places = finding.path.iter().map(PathBuf::from).chain(copies).chain(waiting);
         let mut found =
-            places.filter_map(|place| Some((place.clone(), read_at_most(&place, MAX_CASE_BYTES).ok()?)));
+            places.filter_map(|place| Some((place.clone(), read_named(&place, &finding.name).ok()?)));
         found.find(|(_, input)| case_name(input) == finding.name)
     }
 }

@@ -1,10 +1,10 @@
 //! What to do with a program that banrye cannot build itself.
 
+use super::USER_S_TABLE;
+use crate::os::shell;
 use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
-
-use crate::model::show;
 
 const MANIFEST: &str = "Cargo.toml";
 /// The codes with which rustc reports an unknown crate.
@@ -31,17 +31,14 @@ pub(super) fn for_unknown_language(path: &Path) -> String {
     let way = match interpreter {
         Some((_, interpreter)) => {
             let line = format!("{interpreter} {}", word(path));
-            format!(
-                "judge it with --cmd {}, or give it a #! line and make it executable",
-                shell_words::quote(&line)
-            )
+            format!("judge it with --cmd {}, or give it a #! line and make it executable", shell::word(&line))
         }
         None => "build it yourself and name the executable, or give the command that runs it with --cmd"
             .to_owned(),
     };
     format!(
         "{way}.\nIf it is in a known language after all, name that with --lang. \
-         A new language can be added in ~/.config/banrye/languages.toml"
+         A new language can be added in {USER_S_TABLE}"
     )
 }
 
@@ -106,5 +103,5 @@ fn executable_name(manifest: &Path, source: Option<&Path>) -> Option<String> {
 }
 
 fn word(path: &Path) -> String {
-    show::command([path.display().to_string()])
+    shell::word(&path.display().to_string())
 }

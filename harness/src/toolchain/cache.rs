@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::{self};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use etcetera::BaseStrategy;
 use tempfile::TempDir;
@@ -36,7 +36,7 @@ impl Cache {
         };
         let builds = std::path::absolute(root.join("builds")).map_err(|error| cannot_write(&root, error))?;
         fs::create_dir_all(&builds).map_err(|error| cannot_write(&builds, error))?;
-        Ok(Self(builds))
+        Ok(Self(os::files::name_for_programs(&builds)))
     }
 
     /// The entry, if it exists and is undamaged.
@@ -56,8 +56,7 @@ impl Cache {
     fn mark_used(&self, name: &str) -> Option<PathBuf> {
         let path = self.0.join(name);
         // Failing to mark it only means an earlier rebuild.
-        let _ = File::open(&path).ok()?.set_modified(SystemTime::now());
-        Some(path)
+        (os::files::touch(&path).is_ok() || path.exists()).then_some(path)
     }
 
     /// An empty folder to build in.
@@ -73,13 +72,13 @@ impl Cache {
     pub(super) fn publish(&self, draft: TempDir, name: &str) -> Result<PathBuf> {
         seal(draft.path())?;
         let path = self.0.join(name);
-        if fs::rename(draft.path(), &path).is_ok() || is_intact(&path) {
+        if !path.exists() && os::files::rename(draft.path(), &path).is_ok() || is_intact(&path) {
             return Ok(path);
         }
         // The damaged entry leaves in one step, and is removed with this folder.
         let bin = self.draft()?;
-        let _ = fs::rename(&path, bin.path().join(name));
-        match fs::rename(draft.path(), &path) {
+        let _ = os::files::rename(&path, &bin.path().join(name));
+        match os::files::rename(draft.path(), &path) {
             Err(error) if !is_intact(&path) => Err(cannot_write(&path, error)),
             _ => Ok(path),
         }

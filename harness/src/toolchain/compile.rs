@@ -20,13 +20,23 @@ use super::tool::{self, Report};
 use super::{BuildError, Preprocessor, Source, advice, java, python};
 use crate::model::error::{Result, cannot_write};
 use crate::model::event::{Note, Observer};
+use crate::model::limits::MB;
 use crate::model::{digest, show};
+use crate::os::System;
+use crate::os::executable::reserve_stack;
+use crate::os::files::{name_for_programs, real_path};
 use crate::store;
 
 /// About a screen of a compiler's messages.
 pub(super) const MESSAGE_ROWS: usize = 40;
 pub(super) const MESSAGE_WIDTH: usize = 300;
-const OUTPUT: &str = "program";
+const OUTPUT: &str = if matches!(System::THIS, System::Windows) { "program.exe" } else { "program" };
+/// The most that a Mac's linker takes, and that a 32-bit program on Windows has room for.
+const MOST_LINKED_STACK_BYTES: u64 = 512 * MB;
+/// A page of a Mac's memory.
+const STACK_STEP_BYTES: u64 = 16 << 10;
+/// How a compiler or a linker says that it has no sanitizers.
+const NO_SANITIZERS: [&str; 5] = ["-lasan", "-lubsan", "libasan", "libclang_rt.asan", "option '-fsanitize"];
 const RULE: &str = "deps.d";
 /// Left in a build that is linked with the native warm runner.
 const HOOK_MARK: &str = "warm";
@@ -41,6 +51,14 @@ pub(super) struct Order<'a> {
     pub(super) preprocessor: &'a Preprocessor,
     /// The user's files that the source loads, as far as they are known before a build.
     pub(super) modules: &'a [PathBuf],
+    pub(super) stack_bytes: u64,
+}
+
+impl Order<'_> {
+    /// For the systems on which the executable says how large its stack is.
+    fn linked_stack_bytes(&self) -> u64 {
+        self.stack_bytes.min(MOST_LINKED_STACK_BYTES).next_multiple_of(STACK_STEP_BYTES)
+    }
 }
 
 pub(super) struct Built {
@@ -86,7 +104,8 @@ struct Compilation<'a> {
 pub(super) fn compile(order: Order, hook: Vec<OsString>, observer: &mut dyn Observer) -> Result<Built> {
     let Order { source, language, .. } = order;
     let (copy, main_class) = names(source, language);
-    let in_place = source.is_plain && source.needs_its_place(order.modules) || !source.companions.is_empty();
+    let can_stay = source.is_plain && source.text_to_build() == source.text;
+    let in_place = can_stay && source.needs_its_place(order.modules) || !source.companions.is_empty();
     let compiled: PathBuf = if in_place { source.path.clone() } else { copy.clone().into() };
     let has_other_folders =
         !order.preprocessor.include_folders.is_empty() || !language.variables.searched_folders().is_empty();
@@ -98,8 +117,11 @@ pub(super) fn compile(order: Order, hook: Vec<OsString>, observer: &mut dyn Obse
     values.set("source", source.companions.iter().chain([&compiled]));
     values.set("output", [OUTPUT]);
     values.set("main", &main_class);
-    values.set("folder", [if searches_its_folder { &source.folder } else { Path::new(".") }]);
+    values.set("folder", [if searches_its_folder { name_for_programs(&source.folder) } else { ".".into() }]);
     values.set("beside", [MIRROR]);
+    values.set("supplied", language.has_preprocessor().then(headers::supplied_folder).transpose()?);
+    values.set("stack_hex", [format!("{:#x}", order.linked_stack_bytes())]);
+    values.set("link_flags", values.expand(&language.link_flags)?);
 
     let compilation = Compilation {
         order,
@@ -130,9 +152,12 @@ pub(super) fn compile(order: Order, hook: Vec<OsString>, observer: &mut dyn Obse
 }
 
 fn flags(Order { source, language, sanitizers, preprocessor, .. }: Order) -> Result<Vec<OsString>> {
-    let mut flags: Vec<OsString> = language.flags.iter().map(OsString::from).collect();
-    if let Some(sanitizers) = sanitizers {
+    let mut flags: Vec<OsString> =
+        language.flags.iter().chain(&language.system_flags).map(OsString::from).collect();
+    if sanitizers.is_some() || System::THIS == System::MacOs {
         flags.retain(|flag| flag != "-static");
+    }
+    if let Some(sanitizers) = sanitizers {
         flags.extend(language.sanitize.iter().map(OsString::from));
         flags.extend(sanitizers.optional_flags(language)?);
     }
@@ -189,8 +214,14 @@ impl Compilation<'_> {
             words.extend([name.into(), value]);
         }
         words.extend(modules.iter().map(|path| digest::of(&fs::read(path).unwrap_or_default()).into()));
+        words.extend(self.stack_to_reserve().map(|bytes| bytes.to_string().into()));
         let words = words.iter().map(|word| word.as_encoded_bytes());
         Ok(digest::of_parts(words.chain([self.copy.as_bytes(), source.text.as_bytes()])))
+    }
+
+    /// Linkers for Windows do not agree on the option for the stack, so banrye fills in that field itself.
+    fn stack_to_reserve(&self) -> Option<u64> {
+        (System::THIS == System::Windows && !self.is_header).then(|| self.order.linked_stack_bytes())
     }
 
     fn build_in(&self, folder: &Path) -> Result<Dependencies> {
@@ -198,15 +229,19 @@ impl Compilation<'_> {
         // Python 2 takes a source for ASCII, unless it is marked.
         let needs_mark = language.name == python::PYTHON_2 && !source.text.is_ascii();
         let mark = if needs_mark { "\u{feff}" } else { "" };
-        store::write(&folder.join(&self.copy), [mark, &source.text].concat().as_bytes())?;
+        store::write(&folder.join(&self.copy), [mark, &source.text_to_build()].concat().as_bytes())?;
         let mirror = folder.join(MIRROR);
         let has_mirror = self.searches_its_folder && language.has_preprocessor();
         if has_mirror {
-            headers::make_mirror(&source.folder, &mirror)?;
+            headers::make_mirror(source, &mirror)?;
         }
         let (report, header) = self.try_dialects(folder)?;
         if has_mirror {
             fs::remove_dir_all(&mirror).map_err(|error| cannot_write(&mirror, error))?;
+        }
+        let output = folder.join(OUTPUT);
+        if let Some(bytes) = self.stack_to_reserve().filter(|_| output.is_file()) {
+            reserve_stack(&output, bytes).map_err(|error| cannot_write(&output, error))?;
         }
         self.dependencies(folder, report, header)
     }
@@ -218,7 +253,7 @@ impl Compilation<'_> {
         header: Option<Precompiled>,
     ) -> Result<Dependencies> {
         let Order { source, language, .. } = self.order;
-        let rule = String::from_utf8_lossy(&fs::read(folder.join(RULE)).unwrap_or_default()).into_owned();
+        let rule = generator::decode(&fs::read(folder.join(RULE)).unwrap_or_default());
         if !language.has_preprocessor() {
             return Ok(Dependencies::of_rule(&rule, &source.folder, &[]));
         }
@@ -248,7 +283,10 @@ impl Compilation<'_> {
         let mut request = tool::request(values.expand(&language.search_path)?, language, &values, folder)?;
         request.env.retain(|(name, _)| !language.variables.paths.contains(name));
         request.removed_env.extend(language.variables.paths.iter().cloned());
-        Ok(headers::listed_folders(&tool::run(request)?.messages))
+        let mut folders = headers::listed_folders(&tool::run(request)?.messages);
+        let supplied = self.values.get("supplied").iter().map(PathBuf::from);
+        folders.extend(supplied.clone().flat_map(real_path).chain(supplied));
+        Ok(folders)
     }
 
     /// If no dialect builds, the error has the messages of the one with the fewest.
@@ -271,7 +309,16 @@ impl Compilation<'_> {
                 }
                 return Ok((report, header));
             }
-            refusals.push(report.messages);
+            if self.order.sanitizers.is_some()
+                && NO_SANITIZERS.iter().any(|sign| report.messages.contains(sign))
+            {
+                return Err(BuildError::NoSanitizers.into());
+            }
+            // An older compiler that does not know a dialect says nothing of the source.
+            let first_line = report.messages.lines().next().unwrap_or_default();
+            if index == 0 || !dialect.is_some_and(|flag| first_line.contains(flag)) {
+                refusals.push(report.messages);
+            }
         }
         let fewest = refusals.into_iter().min_by_key(|messages| messages.matches("error").count());
         let name = source.name.clone();

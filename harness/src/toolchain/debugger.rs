@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use super::cache::keep_in_cache;
 use super::headers::MIRROR;
 use super::sanitizers::Sanitizers;
+use crate::model::digest;
 use crate::model::error::{Result, cannot_read};
-use crate::model::{digest, show};
+use crate::os::{System, shell};
 use crate::run::{OwnFiles, Program, SourceFacts};
 
 /// Enough to keep apart the sessions in one cache.
@@ -33,13 +34,16 @@ struct Session<'a> {
 }
 
 /// The command to paste. There is none for a program that a wrapper starts, or with a path that no line can hold.
+/// Nor is there on a Mac, which has no gdb, or on Windows, which has no `sh`.
 pub(crate) fn debug_command(
     program: &Program,
     files: &OwnFiles,
     input: &[u8],
     halt: Halt,
 ) -> Result<Option<String>> {
-    let Some(session) = Session::of(program, input) else { return Ok(None) };
+    let Some(session) = Session::of(program, input).filter(|_| System::THIS == System::Linux) else {
+        return Ok(None);
+    };
     let kept = session.keep(Path::new(INPUT), input)?;
     for name in program.files.input.iter().chain(&program.stdin_file) {
         session.keep(name, input)?;
@@ -55,7 +59,7 @@ pub(crate) fn debug_command(
     lines.push(if halt == Halt::AtFault { "run" } else { "start" }.to_owned());
     lines.push(to_own_frame(files.paths().chain(session.name_of_copy())));
     let script = session.keep(Path::new(SCRIPT), lines.join("\n").as_bytes())?;
-    Ok(Some(show::command(["gdb", "-q", "-x", &script.to_string_lossy()])))
+    Ok(Some(shell::command(["gdb", "-q", "-x", &script.to_string_lossy()])))
 }
 
 impl<'a> Session<'a> {
@@ -90,14 +94,14 @@ impl<'a> Session<'a> {
         };
         let compile = match &self.source.build.unoptimised[..] {
             [] => "false".to_owned(),
-            words => show::command(words.iter().map(word_here)),
+            words => shell::command(words.iter().map(word_here)),
         };
-        let copy = show::command(["cp", &self.executable.to_string_lossy(), "."]);
+        let copy = shell::command(["cp", &self.executable.to_string_lossy(), "."]);
         format!("test -x {} || {compile} >build.log 2>&1 || {copy}", self.output())
     }
 
     fn output(&self) -> String {
-        show::command(self.executable.file_name().map(|name| name.to_string_lossy()))
+        shell::command(self.executable.file_name().map(|name| name.to_string_lossy()))
     }
 
     /// Makes each `run` like banrye's own.

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::headers;
 use crate::model::digest;
-use crate::os::files::stamp;
+use crate::os::System;
+use crate::os::files::{real_path, stamp};
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Dependencies {
@@ -30,7 +31,9 @@ impl Dependencies {
         for path in prerequisites(rule) {
             let path =
                 path.strip_prefix(headers::MIRROR).map_or_else(|_| path.clone(), |name| beside.join(name));
-            if system_folders.iter().any(|folder| path.starts_with(folder)) {
+            // MinGW spells one folder in several ways, with other cases and with `..`.
+            let real = (System::THIS == System::Windows).then(|| real_path(&path).ok()).flatten();
+            if system_folders.iter().any(|folder| real.as_ref().unwrap_or(&path).starts_with(folder)) {
                 found.installed.insert(path);
             } else if path.is_absolute() {
                 found.own.push(path);
@@ -65,7 +68,7 @@ impl Dependencies {
 
     /// A digest of the source and the user's files, and of nothing that differs between machines.
     pub(super) fn hash(&self, source: &str) -> String {
-        let contents = self.own.iter().map(|path| fs::read(path).unwrap_or_else(|_| b"missing".to_vec()));
+        let contents = self.own.iter().map(|path| read_for_hash(path).unwrap_or_else(|| b"missing".to_vec()));
         digest::of_parts([source.as_bytes().to_vec()].into_iter().chain(contents))
     }
 
@@ -85,6 +88,11 @@ impl Dependencies {
             self.own.iter().chain(&self.installed).filter_map(|path| path.metadata().ok()?.modified().ok());
         times.any(|time| meanwhile.contains(&time))
     }
+}
+
+/// A file of a program's, so that a checkout on Windows gives the hash that one on Linux does.
+pub(super) fn read_for_hash(path: &Path) -> Option<Vec<u8>> {
+    Some(System::THIS.plain_text(fs::read(path).ok()?))
 }
 
 /// The paths in a makefile rule's first line.

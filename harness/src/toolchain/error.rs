@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::USER_S_TABLE;
 use crate::model::error::{Cause, Class};
 
 #[derive(Debug, thiserror::Error)]
@@ -32,10 +33,12 @@ pub(super) enum BuildError {
     DoesNotCompile { name: String, messages: String, advice: Option<String> },
     #[error("{0} has no `public static void main(String[] args)`, and no other `void main`")]
     NoMainMethod(String),
+    #[error("its compiler has no sanitizers, or lacks their libraries")]
+    NoSanitizers,
     #[error("--sanitize needs a source file, since it changes the build")]
     SanitizeNeedsSource,
 
-    #[error("{} has no source in a language that banrye knows; one can be added in ~/.config/banrye/languages.toml", .0.display())]
+    #[error("{} has no source in a language that banrye knows; one can be added in {USER_S_TABLE}", .0.display())]
     NoKnownSource(PathBuf),
     #[error("{} has sources in both {first} and {second}, and a program has one language", .path.display())]
     SeveralLanguages { path: PathBuf, first: String, second: String },

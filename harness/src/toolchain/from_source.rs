@@ -4,14 +4,20 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::compile::{self, Built, Order, is_java};
+use super::dependencies::read_for_hash;
 use super::languages::{Language, Tuning, WarmKind};
 use super::runners::Rung;
 use super::template::Values;
-use super::{BuildError, Preprocessor, Recipe, Source, java, modules, python, runners, sanitizers, staging};
+use super::{
+    BuildError, Preprocessor, Recipe, Source, header_folders, java, modules, python, runners, sanitizers,
+    staging,
+};
 use crate::model::digest;
 use crate::model::error::Result;
-use crate::model::event::{Note, Observer, Warning};
+use crate::model::event::{Note, Observer, Silent, Warning};
 use crate::model::limits::{Limits, MB};
+use crate::os::System;
+use crate::os::files::real_path;
 use crate::run::{Files, Program, SourceFacts, WarmCommand};
 
 /// What a JVM needs beside its heap.
@@ -26,6 +32,8 @@ const JVM_JUDGE_S_YOUNG_MB: u64 = 341;
 /// The stacks that a JVM takes.
 const JVM_LEAST_STACK_KB: u64 = 256;
 const JVM_MOST_STACK_KB: u64 = 1 << 20;
+
+const EMPTY_PROGRAM: (&str, &str) = ("empty.c", "int main(void) { return 0; }\n");
 
 /// A program's warm runners, or why there are none.
 type Runner = Result<Vec<Rung>>;
@@ -49,7 +57,10 @@ pub(super) fn build(
     let modules = modules_of(source, language);
     let none = Preprocessor::default();
     let preprocessor = if language.has_preprocessor() { &recipe.preprocessor } else { &none };
-    let order = Order { source, language, tools: &tools, sanitizers, preprocessor, modules: &modules };
+    let stack_bytes = limits.stack_bytes;
+    let order =
+        Order { source, language, tools: &tools, sanitizers, preprocessor, modules: &modules, stack_bytes };
+    require_sanitizers(order)?;
     let (built, mut runner) = compile_with_runner(order, recipe.cold, observer)?;
     let mut values = tools.clone();
     built.describe(&mut values);
@@ -64,7 +75,8 @@ pub(super) fn build(
     let files = Files { input, ..recipe.files.clone() };
     let mut program = Program::new(&source.name, Vec::new(), hash(order, &built), limits, files);
     program.may_ignore_files = recipe.may_ignore_files;
-    program.stdin_file = source.relative_stdin().filter(|_| recipe.files.input.is_some());
+    program.stdin_file =
+        source.relative_stdin().filter(|_| recipe.files.input.is_some()).or(source.stand_in_for_stdin());
     program.removed_env = language.variables.to_remove();
 
     let is_script = language.run.iter().any(|word| word.contains("{source}"));
@@ -105,6 +117,16 @@ pub(super) fn build(
     Ok(program)
 }
 
+/// MinGW has none. An empty program shows that at a tenth of the cost of the user's, which a search pays each time.
+fn require_sanitizers(order: Order) -> Result<()> {
+    if System::THIS != System::Windows || order.sanitizers.is_none() || !order.language.has_preprocessor() {
+        return Ok(());
+    }
+    let folders = header_folders(&[(EMPTY_PROGRAM.0.to_owned(), EMPTY_PROGRAM.1.to_owned())])?;
+    let source = Source::read(&folders[0].join(EMPTY_PROGRAM.0))?;
+    compile::compile(Order { source: &source, ..order }, Vec::new(), &mut Silent).map(drop)
+}
+
 fn modules_of(source: &Source, language: &Language) -> Vec<PathBuf> {
     let searched = language.variables.searched_folders();
     if is_java(language) {
@@ -123,7 +145,7 @@ fn data_files(source: &Source, text: &str, files: &Files) -> Vec<PathBuf> {
 
 /// What a journal knows the program by.
 fn hash(order: Order, built: &Built) -> String {
-    let modules = order.modules.iter().map(|path| std::fs::read(path).unwrap_or_default());
+    let modules = order.modules.iter().map(|path| read_for_hash(path).unwrap_or_default());
     let defines = order.preprocessor.defines.iter().map(|define| define.clone().into_bytes());
     digest::of_parts([built.hash.clone().into_bytes()].into_iter().chain(modules).chain(defines))
 }
@@ -144,7 +166,7 @@ fn compile_with_runner(
     observer: &mut dyn Observer,
 ) -> Result<(Built, Option<Runner>)> {
     let Order { language, tools, .. } = order;
-    let kind = if order.sanitizers.is_some() { None } else { language.warm };
+    let kind = language.warm.filter(|&kind| order.sanitizers.is_none() && runners::exist_for(kind));
     let mut compile = |hook: Vec<OsString>| compile::compile(order, hook, observer);
     match kind {
         // A cold run uses the same build as a warm one, so that both find the same faults.
@@ -196,6 +218,9 @@ fn facts(Order { source, language, sanitizers, preprocessor, .. }: Order, built:
         bonus: language.bonus,
         opens: source.opened_files(),
         could_sanitize: !sanitize && !language.sanitize.is_empty(),
+        has_narrow_long: System::THIS == System::Windows
+            && language.has_preprocessor()
+            && source.has_plain_long(),
         could_use_pypy: language.name.starts_with("python") && language.name != python::PYTHON_2,
     }
 }
@@ -208,10 +233,10 @@ fn environment(
     // The program runs from a copy. Its folder is searched only on need, as other solutions there may be named
     // like standard modules.
     let searched = language.variables.searched_folders();
-    let real_folder = source.folder.canonicalize().unwrap_or_default();
+    let real_folder = real_path(&source.folder).unwrap_or_default();
     let is_installed = |path: &PathBuf| {
         !path.starts_with(&real_folder)
-            && searched.iter().flat_map(|folder| folder.canonicalize()).any(|folder| path.starts_with(folder))
+            && searched.iter().flat_map(real_path).any(|folder| path.starts_with(folder))
     };
     if language.is_python() && !modules.iter().all(is_installed) {
         let folders = [&source.folder].into_iter().chain(&searched);

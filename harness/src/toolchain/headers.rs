@@ -4,13 +4,18 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::BuildError;
+use super::cache::files_below;
+use super::{BuildError, Source, header_folders};
 use crate::model::error::{Result, cannot_read, cannot_write};
 use crate::os;
+use crate::os::files::real_path;
+use crate::store::folder_of;
 
 /// A folder of links to what lies beside the source, which is searched after the system's folders.
 /// The source's folder itself cannot be: GCC would then drop it from the front of the search for quoted names.
 pub(crate) const MIRROR: &str = "banrye_beside";
+
+const ALL_HEADERS: &str = include_str!("../../assets/stdc++.h");
 
 /// `-I` and `-D`. They mean nothing to other languages.
 #[derive(Debug, Clone, Default)]
@@ -30,7 +35,7 @@ impl Preprocessor {
                 return Err(BuildError::NoIncludeFolder(folder.clone()).into());
             }
             let absolute = std::path::absolute(folder).map_err(|error| cannot_read(folder, error))?;
-            flags.extend(["-I".into(), absolute.into()]);
+            flags.extend(["-I".into(), os::files::name_for_programs(&absolute).into()]);
         }
         flags.extend(self.define_flags().map(OsString::from));
         Ok(flags)
@@ -47,14 +52,29 @@ impl Preprocessor {
     }
 }
 
-/// Fills `mirror` with a link to each entry of `folder`.
-pub(super) fn make_mirror(folder: &Path, mirror: &Path) -> Result<()> {
+/// Fills `mirror` with a link to each entry of the source's folder, or where there are none, with copies of the
+/// headers that the source names and of the folders that they are in.
+pub(super) fn make_mirror(source: &Source, mirror: &Path) -> Result<()> {
     std::fs::create_dir(mirror).map_err(|error| cannot_write(mirror, error))?;
-    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-        // Where there are no links, only a source that needs one fails, with the compiler's own message.
-        let _ = os::files::link(&entry.path(), &mirror.join(entry.file_name()));
+    for entry in std::fs::read_dir(&source.folder).into_iter().flatten().flatten() {
+        let (name, original) = (entry.file_name(), entry.path());
+        let is_named = || names_in(&source.text).any(|header| Path::new(header).starts_with(&name));
+        if os::files::link(&original, &mirror.join(&name)).is_err() && is_named() {
+            let files = if original.is_dir() { files_below(&original) } else { vec![original] };
+            // Only a source that needs a missing copy fails, with the compiler's own message.
+            let _ = files.iter().try_for_each(|file| {
+                let copy = mirror.join(file.strip_prefix(&source.folder).unwrap_or(Path::new(&name)));
+                std::fs::create_dir_all(folder_of(&copy)).and_then(|()| std::fs::copy(file, copy)).map(drop)
+            });
+        }
     }
     Ok(())
+}
+
+/// The folder that is searched last. It has `bits/stdc++.h`, which only GCC's library comes with.
+pub(super) fn supplied_folder() -> Result<PathBuf> {
+    let bits = header_folders(&[("bits/stdc++.h".to_owned(), ALL_HEADERS.to_owned())])?;
+    Ok(folder_of(&bits[0]).to_owned())
 }
 
 /// The folders that `cc -E -v` lists, in whatever language it speaks: indented, or quoted if they do not exist.
@@ -66,7 +86,7 @@ pub(super) fn listed_folders(listing: &str) -> Vec<PathBuf> {
         let Some(folder) = existing.or(missing).filter(|path| path.is_absolute()) else { continue };
         folders.push(folder.to_owned());
         // GCC names a system header by its real path, where that is shorter.
-        folders.extend(folder.canonicalize().ok().filter(|real| real != folder));
+        folders.extend(real_path(folder).ok().filter(|real| real != folder));
     }
     folders
 }

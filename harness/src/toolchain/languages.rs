@@ -14,10 +14,20 @@ use super::variables::Variables;
 use super::{BuildError, Source, python};
 use crate::model::error::{Result, bad_content, cannot_read, unknown};
 use crate::model::limits::Bonus;
+use crate::os::System;
 use crate::os::files::{find_executable, stamp};
 use crate::os::process::ask_tool;
 
 const BUILT_IN: &str = include_str!("../../assets/languages.toml");
+const ON_WINDOWS: &str = include_str!("../../assets/languages.windows.toml");
+const ON_MACOS: &str = include_str!("../../assets/languages.macos.toml");
+/// For messages.
+pub(crate) const USER_S_TABLE: &str = match System::THIS {
+    System::Windows => r"%APPDATA%\banrye\languages.toml",
+    System::Linux | System::MacOs => "~/.config/banrye/languages.toml",
+};
+/// A Mac before macOS 15 has no `C.UTF-8`.
+const UTF8_LOCALE: &str = if matches!(System::THIS, System::MacOs) { "en_US.UTF-8" } else { "C.UTF-8" };
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -38,12 +48,16 @@ pub(crate) struct Language {
     pub(crate) extensions: Vec<String>,
     /// Whether the compiler is given every source of a program that has several.
     pub(super) joins_sources: bool,
-    compiler: Option<String>,
-    interpreter: Option<String>,
+    compiler: Option<Tool>,
+    interpreter: Option<Tool>,
     install: Option<String>,
     /// Arguments that make the compiler print its version, where its file is only a proxy.
     version: Vec<String>,
     pub(super) flags: Vec<String>,
+    /// What this system needs beside `flags`. A journal leaves them out, so that a run can move between systems.
+    pub(super) system_flags: Vec<String>,
+    /// What `{link_flags}` stands for.
+    pub(super) link_flags: Vec<String>,
     /// Tried in turn until one builds.
     pub(super) dialects: Vec<String>,
     pub(super) sanitize: Vec<String>,
@@ -66,6 +80,23 @@ pub(crate) struct Language {
     pub(super) untuned: Tuning,
     pub(super) bonus: Bonus,
     pub(super) warm: Option<WarmKind>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged, expecting = "a command's name, or a list of them")]
+enum Tool {
+    One(String),
+    /// The first that is installed.
+    AnyOf(Vec<String>),
+}
+
+impl Tool {
+    fn names(&self) -> &[String] {
+        match self {
+            Self::One(name) => std::slice::from_ref(name),
+            Self::AnyOf(names) => names,
+        }
+    }
 }
 
 /// Settings of a runtime's heap.
@@ -92,16 +123,21 @@ impl Languages {
         let usual =
             etcetera::choose_base_strategy().ok().map(|base| base.config_dir().join("banrye/languages.toml"));
         let Some(path) = named.or(usual.filter(|path| path.exists())) else {
-            return Ok(Self::with_overrides("").map_err(BuildError::BuiltInTable)?);
+            return Ok(Self::with_overrides(System::THIS, "").map_err(BuildError::BuiltInTable)?);
         };
         let text = generator::decode(&std::fs::read(&path).map_err(|error| cannot_read(&path, error))?);
-        Self::with_overrides(&text).map_err(|cause| bad_content(&path, cause))
+        Self::with_overrides(System::THIS, &text).map_err(|cause| bad_content(&path, cause))
     }
 
-    fn with_overrides(text: &str) -> std::result::Result<Self, String> {
+    fn with_overrides(system: System, text: &str) -> std::result::Result<Self, String> {
         let parse =
             |text: &str| text.parse::<Table>().map_err(|error| error.to_string().trim_end().to_owned());
         let mut table = parse(BUILT_IN)?;
+        match system {
+            System::Linux => {}
+            System::MacOs => merge(&mut table, parse(ON_MACOS)?),
+            System::Windows => merge(&mut table, parse(ON_WINDOWS)?),
+        }
         let overrides = parse(text)?;
         merge(&mut table, overrides.clone());
         let mut languages = Vec::new();
@@ -201,15 +237,20 @@ impl Language {
         let mut found = Vec::new();
         for (role, tool) in [("compiler", &self.compiler), ("interpreter", &self.interpreter)] {
             let Some(tool) = tool else { continue };
-            found.push((role, find_executable(tool).ok_or_else(|| self.missing(tool))?));
+            let mut paths = tool.names().iter().filter_map(|name| find_executable(name));
+            // `py` and a Mac's `python3` only launch a Python, and the Store's `python` may only advertise one.
+            let may_be_launcher = self.is_python() && role == "interpreter" && System::THIS != System::Linux;
+            let path =
+                if may_be_launcher { paths.find_map(|path| python_behind(&path)) } else { paths.next() };
+            found.push((role, path.ok_or_else(|| self.missing(tool.names()))?));
         }
         Ok(found)
     }
 
-    fn missing(&self, tool: &str) -> BuildError {
+    fn missing(&self, names: &[String]) -> BuildError {
         BuildError::MissingTool {
             language: self.name.clone(),
-            tool: tool.to_owned(),
+            tool: names.join(" or "),
             install: self.install.clone(),
         }
     }
@@ -218,7 +259,7 @@ impl Language {
     pub(super) fn require_working_python(&self) -> Result<()> {
         for (_, path) in self.locate()? {
             if is_script(&path) && python_behind(&path).is_none() {
-                return Err(self.missing(self.interpreter.as_deref().unwrap_or_default()).into());
+                return Err(self.missing(self.interpreter.as_ref().map_or(&[], Tool::names)).into());
             }
         }
         Ok(())
@@ -254,7 +295,7 @@ impl Language {
 
     /// Always a UTF-8 locale: without one a JVM cannot name a Hangul class's file.
     pub(super) fn environment(&self, values: &Values) -> Result<Vec<(String, OsString)>> {
-        let mut env: Vec<(String, OsString)> = vec![("LC_ALL".to_owned(), "C.UTF-8".into())];
+        let mut env: Vec<(String, OsString)> = vec![("LC_ALL".to_owned(), UTF8_LOCALE.into())];
         env.extend(self.variables.absolute_paths());
         env.extend(self.own_variables(values)?);
         Ok(env)
@@ -281,11 +322,40 @@ fn expand_variables(table: &BTreeMap<String, String>, values: &Values) -> Result
 }
 
 fn python_behind(shim: &Path) -> Option<PathBuf> {
-    let real = ask_tool(shim, &["-E", "-c", "import sys; print(sys.executable)"].map(str::to_owned))?;
+    // In bytes, since on Windows a printed path is in the system's code page.
+    const ASK: &str = "import os, sys; os.write(1, getattr(os, 'fsencode', str)(sys.executable))";
+    let real = ask_tool(shim, &["-E", "-c", ASK].map(str::to_owned))?;
     find_executable(real.trim())
 }
 
 fn is_script(path: &Path) -> bool {
     let mut start = [0; 2];
     std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_system_changes_what_a_journal_records_of_a_language() {
+        let recorded = |system: System| -> Vec<String> {
+            let languages = Languages::with_overrides(system, "").unwrap();
+            let of =
+                |own: &Language| format!("{} {:?} {:?} {:?}", own.name, own.flags, own.run_flags, own.bonus);
+            languages.all().iter().map(of).collect()
+        };
+        assert_eq!(recorded(System::Windows), recorded(System::Linux));
+        assert_eq!(recorded(System::MacOs), recorded(System::Linux));
+    }
+
+    #[test]
+    fn the_user_s_interpreter_replaces_all_of_the_system_s() {
+        let names = |text: &str| {
+            let languages = Languages::with_overrides(System::Windows, text).unwrap();
+            languages.named("python").unwrap().interpreter.as_ref().unwrap().names().to_vec()
+        };
+        assert_eq!(names(""), ["python", "py", "python3"]);
+        assert_eq!(names("python.interpreter = 'mine'"), ["mine"]);
+    }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Source;
 use super::cache::files_below;
+use crate::os::files::real_path;
 
 const JAVASCRIPT_ENDINGS: [&str; 7] = ["", ".js", ".cjs", ".mjs", ".json", "/index.js", "/package.json"];
 /// Ends the walk through a link that leads back to its own folder.
@@ -14,7 +15,7 @@ const DEEPEST_FOLDER: usize = 8;
 /// The Python or JavaScript modules that a source loads, directly or through one another.
 /// Their order is part of the hash in a journal.
 pub(super) fn imported(source: &Source, searched: &[PathBuf]) -> Vec<PathBuf> {
-    let own = source.path.canonicalize().ok();
+    let own = real_path(&source.path).ok();
     let roots = [std::slice::from_ref(&source.folder), &added_to_sys_path(source), searched].concat();
     let mut found: Vec<PathBuf> = Vec::new();
     let mut unread: Vec<(PathBuf, String)> = vec![(source.folder.clone(), source.text.clone())];
@@ -24,9 +25,7 @@ pub(super) fn imported(source: &Source, searched: &[PathBuf]) -> Vec<PathBuf> {
             "js" | "cjs" | "mjs" => javascript_candidates(&text, &folder, searched),
             _ => Vec::new(),
         };
-        for path in
-            candidates.iter().filter(|path| path.is_file()).filter_map(|path| path.canonicalize().ok())
-        {
+        for path in candidates.iter().filter(|path| path.is_file()).filter_map(|path| real_path(path).ok()) {
             if !found.contains(&path) && own.as_ref() != Some(&path) {
                 unread.push((path.parent().unwrap_or(&path).to_owned(), text_of(&path)));
                 found.push(path);

@@ -3,11 +3,13 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::dependencies::read_for_hash;
 use super::{BuildError, Languages, Recipe, Source, modules};
 use crate::model::digest;
 use crate::model::error::{Result, cannot_read};
 use crate::model::limits::Bonus;
 use crate::os::files::find_executable;
+use crate::os::shell;
 use crate::run::{Files, Program};
 
 pub(super) fn executable(path: &Path, recipe: &Recipe) -> Result<Program> {
@@ -22,7 +24,7 @@ pub(super) fn executable(path: &Path, recipe: &Recipe) -> Result<Program> {
 
 /// A command line. It runs in the user's folder, where its relative paths mean what they say.
 pub(crate) fn command(line: &str, recipe: &Recipe) -> Result<Program> {
-    let words = shell_words::split(line).map_err(BuildError::CommandSyntax)?;
+    let words = shell::split(line).map_err(BuildError::CommandSyntax)?;
     let (first, arguments) = words.split_first().ok_or(BuildError::CommandIsEmpty)?;
     let executable =
         find_executable(first).ok_or_else(|| BuildError::CommandHasNoExecutable(first.clone()))?;
@@ -36,7 +38,7 @@ pub(crate) fn command(line: &str, recipe: &Recipe) -> Result<Program> {
         named_files.iter().filter(|path| languages.claims(path)).filter_map(|path| Source::read(path).ok());
     let modules: Vec<PathBuf> = sources.flat_map(|source| modules::imported(&source, &[])).collect();
     let needed_files = [named_files, modules].concat();
-    let contents = needed_files.iter().filter_map(|path| std::fs::read(path).ok());
+    let contents = needed_files.iter().filter_map(|path| read_for_hash(path));
     let hash = digest::of_parts(contents.chain([line.as_bytes().to_vec()]));
 
     // Workers cannot share an input or an output file, so such a command runs in a scratch folder after all.

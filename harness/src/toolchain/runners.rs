@@ -12,6 +12,7 @@ use super::template::Values;
 use super::{BuildError, tool};
 use crate::model::digest;
 use crate::model::error::Result;
+use crate::os::System;
 use crate::os::files::find_executable;
 use crate::run::Arguments;
 use crate::store;
@@ -75,6 +76,11 @@ impl Rung {
     }
 }
 
+/// The native runners are built on the system calls of Linux.
+pub(super) fn exist_for(kind: WarmKind) -> bool {
+    kind != WarmKind::Native || System::THIS == System::Linux
+}
+
 /// The fastest first.
 pub(super) fn prepare(kind: WarmKind, language: &Language, tools: &Values) -> Result<Vec<Rung>> {
     let scripts = |files: &[Asset], runners: &[&str]| -> Result<Vec<Rung>> {
@@ -83,6 +89,7 @@ pub(super) fn prepare(kind: WarmKind, language: &Language, tools: &Values) -> Re
     };
     match kind {
         WarmKind::Native => native(language, tools),
+        WarmKind::Python if System::THIS == System::Windows => scripts(PYTHON, &["python/reuse.py"]),
         WarmKind::Python => scripts(PYTHON, &["python/reuse.py", "python/fork.py"]),
         WarmKind::Node => scripts(NODE, &["node/reuse.cjs"]),
         WarmKind::Java => java(tools.get("compiler").to_vec(), language, tools),

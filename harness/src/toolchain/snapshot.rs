@@ -3,6 +3,7 @@
 //! Whatever is built from there is built again when any file changes, and nothing can write to an original.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -11,6 +12,7 @@ use super::cache::Cache;
 use crate::model::digest;
 use crate::model::error::{Result, cannot_read, cannot_write};
 use crate::model::limits::MB;
+use crate::os::System;
 use crate::os::files::{is_executable, make_executable};
 use crate::store::{self, read_at_most};
 
@@ -102,9 +104,10 @@ impl Snapshot {
 
     /// The same on every machine.
     pub(super) fn digest(&self) -> String {
-        digest::of_parts(
-            self.0.iter().flat_map(|(name, file)| [name.as_os_str().as_encoded_bytes(), &file.content]),
-        )
+        let with_slashes =
+            |name: &Path| name.iter().map(OsStr::as_encoded_bytes).collect::<Vec<&[u8]>>().join(&b'/');
+        let text = |file: &File| System::THIS.plain_text(file.content.clone());
+        digest::of_parts(self.0.iter().flat_map(|(name, file)| [with_slashes(name), text(file)]))
     }
 
     /// Gives a folder in the cache with these files, as `finish` has left it. `purpose` tells one `finish` from another.

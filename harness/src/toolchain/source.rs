@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::headers;
+use super::judge_s_paths::{self, RELATIVE_STDIN};
 use crate::model::error::{Result, cannot_read};
 use crate::model::limits::MB;
+use crate::os::System;
 use crate::store::read_at_most;
 
 /// Judges take far less. A larger file is an input that was named by mistake.
@@ -41,6 +43,28 @@ impl Source {
         self.path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
     }
 
+    /// The text, but for what only a judge's system has.
+    pub(super) fn text_to_build(&self) -> String {
+        judge_s_paths::adapted(&self.text, System::THIS)
+    }
+
+    /// Where `text_to_build` reads its input, if that is in a file.
+    pub(super) fn stand_in_for_stdin(&self) -> Option<PathBuf> {
+        judge_s_paths::lacks_stdin(&self.text, System::THIS).then(|| RELATIVE_STDIN.into())
+    }
+
+    /// For C and C++: whether it has a `long` that is no part of `long long` or `long double`.
+    pub(super) fn has_plain_long(&self) -> bool {
+        let code = self.text.lines().map(|line| line.split("//").next().unwrap_or_default());
+        let words: Vec<&str> = code
+            .flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
+            .collect();
+        let mut types = words.split(|word| !["long", "double", "int", "unsigned", ""].contains(word));
+        types.any(|words| {
+            words.iter().filter(|&&word| word == "long").count() == 1 && !words.contains(&"double")
+        })
+    }
+
     /// Whether it may include a header from its own folder.
     pub(super) fn includes_headers(&self) -> bool {
         let included = self
@@ -75,7 +99,9 @@ impl Source {
     /// `dev/stdin` without the first slash is a common way to read on the judge, so it must work here too.
     pub(super) fn relative_stdin(&self) -> Option<PathBuf> {
         let mut literals = self.text.split(['"', '\'', '`']);
-        literals.any(|literal| literal.trim_start_matches("./") == "dev/stdin").then(|| "dev/stdin".into())
+        literals
+            .any(|literal| literal.trim_start_matches("./") == RELATIVE_STDIN)
+            .then(|| RELATIVE_STDIN.into())
     }
 
     /// The names of data files on the lines that open one, such as `input.txt`.

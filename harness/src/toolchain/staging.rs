@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Source, modules};
 use crate::model::error::{Result, cannot_read};
+use crate::os::files::real_path;
 
 /// How scripts learn where they lie.
 const SIGNS: [&str; 12] = [
@@ -38,14 +39,14 @@ pub(super) fn place_of(source: &Source) -> PathBuf {
 
 /// Copies of the source and the files around it. They are no links, so no program can write to an original.
 pub(super) fn copies(source: &Source, others: &[PathBuf]) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-    let real_folder = source.folder.canonicalize().map_err(|error| cannot_read(&source.folder, error))?;
+    let real_folder = real_path(&source.folder).map_err(|error| cannot_read(&source.folder, error))?;
     let mut staged = Vec::new();
     for path in others {
         if let Some(name) = relative(path, &real_folder).or_else(|| relative(path, &source.folder)) {
             staged.push((name, std::fs::read(path).map_err(|error| cannot_read(path, error))?));
         }
     }
-    staged.push((place_of(source), source.text.clone().into_bytes()));
+    staged.push((place_of(source), source.text_to_build().into_bytes()));
     Ok(staged)
 }
 

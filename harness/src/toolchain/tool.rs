@@ -9,7 +9,7 @@ use super::template::Values;
 use crate::model::error::Result;
 use crate::model::limits::{Limits, MB};
 use crate::os::process::{End, Request, Spawner};
-use crate::os::signals;
+use crate::os::{System, signals};
 use crate::run::{Awaited, Wait};
 
 /// Wide enough for the heaviest templates, and still an end to one that never stops.
@@ -42,6 +42,15 @@ pub(super) fn request(
     })
 }
 
+/// On Windows, a compiler speaks in the system's code page.
+fn text_of(bytes: &[u8]) -> String {
+    if System::THIS == System::Windows {
+        generator::decode(bytes)
+    } else {
+        String::from_utf8_lossy(bytes).into_owned()
+    }
+}
+
 /// An empty command succeeds.
 pub(super) fn run(request: Request) -> Result<Report> {
     let mut report = Report::default();
@@ -55,8 +64,8 @@ pub(super) fn run(request: Request) -> Result<Report> {
     if matches!(end, End::Over(_)) {
         report.messages.push_str("the compiler exceeded its limit of 120 s or 4 GB\n");
     }
-    report.messages.push_str(&String::from_utf8_lossy(&spawner.stderr()?));
-    for line in String::from_utf8_lossy(&spawner.stdout(MB)?).lines() {
+    report.messages.push_str(&text_of(&spawner.stderr()?));
+    for line in text_of(&spawner.stdout(MB)?).lines() {
         if line.starts_with('/') && !line.contains(':') {
             report.linked.push(line.into());
         } else {

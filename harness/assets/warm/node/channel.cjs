@@ -12,7 +12,10 @@ const MAX_REQUEST_BYTES = 4096;
 /** A request starts with its length. */
 const REQUEST_HEADER_BYTES = 4;
 
-const [requests, replies] = String(process.env.BANRYE_WARM).split(" ").map(Number);
+/** @type {(address: string) => number} On Windows the address is a pipe's path. */
+const descriptorOf = (address) => (/^\d+$/.test(address) ? Number(address) : fs.openSync(address, "r+"));
+
+const [requests, replies] = String(process.env.BANRYE_WARM).split(" ").map(descriptorOf);
 const requestBytes = Buffer.alloc(MAX_REQUEST_BYTES);
 const replyIntegers = new BigUint64Array(4);
 const toBigInt = BigInt;

@@ -37,8 +37,8 @@ NEEDS_FULL_EXIT = {
 DYNAMIC = {"__import__", "eval", "exec", "modules"}
 # The built-in names that -S leaves out, but for `exit` and `quit`.
 FROM_SITE = {"copyright", "credits", "help", "license"}
-# A case ends itself with this signal, SIGSTKFLT, if only a new process can judge it. Nothing else sends it.
-NEEDS_NEW_PROCESS = 16
+# A case ends itself with this signal, SIGVTALRM on Linux and macOS, if only a new process can judge it.
+NEEDS_NEW_PROCESS = 26
 RAN, UNFIT, DECLINED = range(3)
 
 

@@ -181,6 +181,8 @@ def hides_a_standard_module() -> bool:
     """Whether a file of the user's has a standard module's name."""
     standard = os.path.dirname(os.__file__)
     earlier = sys.path[: sys.path.index(standard)] if standard in sys.path else sys.path[:1]
+    # On Windows, the interpreter's own compiled modules come earlier too.
+    earlier = [folder for folder in earlier if folder != os.path.join(sys.base_prefix, "DLLs")]
     own = {name.split(".")[0] for folder in earlier if os.path.isdir(folder) for name in os.listdir(folder)}
     taken = WHOLE_MODULES | {name.split(".")[0] for name in os.listdir(standard)}
     return bool(own & taken - {"", "__pycache__"})
@@ -224,8 +226,13 @@ def serve(requests: int, replies: int) -> None:
             return
 
 
+def descriptor_of(address: str) -> int:
+    """On Windows the address is a pipe's path."""
+    return int(address) if address.isdigit() else os.open(address, os.O_RDWR | getattr(os, "O_BINARY", 0))
+
+
 def main() -> None:
-    requests, replies = map(int, os.environ.pop("BANRYE_WARM").split())
+    requests, replies = map(descriptor_of, os.environ.pop("BANRYE_WARM").split())
     stderr = os.dup(2)
     try:
         serve(requests, replies)

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use crate::model::error::{Cause, Class};
+use crate::toolchain::USER_S_TABLE;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum PartError {
     #[error("there is no file {}", .0.display())]
     Missing(PathBuf),
-    #[error("banrye knows no language for {}; one can be added in ~/.config/banrye/languages.toml", .0.display())]
+    #[error("banrye knows no language for {}; one can be added in {USER_S_TABLE}", .0.display())]
     UnknownLanguage(PathBuf),
     #[error("it is written in Python 2, and may give other answers under Python 3")]
     OldPython,

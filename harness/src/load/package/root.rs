@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::load::files::{inside, text_of};
 use crate::model::error::{Cause, Class, Result, cannot_read};
+use crate::os::files::real_path;
 
 /// Test groups nest three or four deep.
 const MOST_DEPTH: usize = 16;
@@ -34,7 +35,7 @@ pub(in crate::load) struct Root {
 
 impl Root {
     pub(in crate::load) fn new(folder: &Path) -> Result<Self> {
-        let real = folder.canonicalize().map_err(|error| cannot_read(folder, error))?;
+        let real = real_path(folder).map_err(|error| cannot_read(folder, error))?;
         Ok(Self { folder: folder.to_owned(), real })
     }
 
@@ -78,7 +79,7 @@ impl Root {
         paths.sort();
         for path in paths.iter().filter(|path| path.is_symlink()) {
             let real = self.require_inside(path)?;
-            if folder.canonicalize().is_ok_and(|around| around.starts_with(real)) {
+            if real_path(folder).is_ok_and(|around| around.starts_with(real)) {
                 return Err(PathError::Loops(path.clone()).into());
             }
         }
@@ -110,7 +111,7 @@ impl Root {
 
     /// Gives where the path really is.
     fn require_inside(&self, path: &Path) -> Result<PathBuf> {
-        let real = path.canonicalize().map_err(|error| cannot_read(path, error))?;
+        let real = real_path(path).map_err(|error| cannot_read(path, error))?;
         if !real.starts_with(&self.real) {
             return Err(PathError::Leaves { path: path.to_owned(), real }.into());
         }

@@ -17,6 +17,7 @@ use crate::model::error::Result;
 use crate::model::limits::{Limits, MB};
 use crate::model::role::Role;
 use crate::model::verdict::Status;
+use crate::os::files::real_path;
 use crate::problem::TestKind;
 
 pub(super) const SETTINGS: &str = "metadata.yaml";
@@ -160,7 +161,7 @@ fn files_of(root: &Root) -> Result<Vec<(Kind, String)>> {
 
 /// The judge and the parts of the ID, such as `boj` and `1000`.
 fn place_in_repository(folder: &Path) -> Option<Vec<String>> {
-    let real = folder.canonicalize().ok()?;
+    let real = real_path(folder).ok()?;
     let top = real.ancestors().skip(2).take(MOST_NAME_PARTS).find(|around| around.ends_with(ALL_PROBLEMS))?;
     Some(real.strip_prefix(top).ok()?.iter().map(|part| part.to_string_lossy().into_owned()).collect())
 }

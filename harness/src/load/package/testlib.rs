@@ -1,5 +1,6 @@
 //! Finds the headers that a repository keeps for all of its packages.
 
+use crate::os::files::real_path;
 use std::path::{Path, PathBuf};
 
 const HEADER: &str = "testlib.h";
@@ -15,7 +16,7 @@ pub(super) fn folder_for(package: &Path) -> Option<PathBuf> {
 
 /// The first of these places that is `wanted`, in the package or else in the repository around it.
 pub(super) fn nearest(package: &Path, places: &[&str], wanted: impl Fn(&Path) -> bool) -> Option<PathBuf> {
-    let real = package.canonicalize().ok()?;
+    let real = real_path(package).ok()?;
     for around in real.ancestors().take(1 + MOST_LEVELS_UP) {
         let found = places.iter().map(|place| around.join(place)).find(|folder| wanted(folder));
         if found.is_some() || around.join(".git").exists() {

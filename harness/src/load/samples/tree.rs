@@ -8,6 +8,7 @@ use super::{is_text, test_of};
 use crate::load::files::inside;
 use crate::load::spec::TestSpec;
 use crate::model::error::{Cause, Class, Result, cannot_read};
+use crate::os::files::real_path;
 
 /// Far more than a problem has, and few enough to give up on a home folder at once.
 const MOST_ENTRIES: usize = 50_000;
@@ -60,10 +61,10 @@ fn files_under(root: &Path) -> Result<Vec<PathBuf>> {
     let mut listed = HashSet::new();
     let mut waiting = VecDeque::from([PathBuf::new()]);
     let mut entries_seen = 0;
-    let real_root = root.canonicalize().map_err(|error| cannot_read(root, error))?;
+    let real_root = real_path(root).map_err(|error| cannot_read(root, error))?;
     while let Some(relative) = waiting.pop_front() {
         let folder = root.join(&relative);
-        let real = folder.canonicalize().map_err(|error| cannot_read(&folder, error))?;
+        let real = real_path(&folder).map_err(|error| cannot_read(&folder, error))?;
         let is_above_root = real != real_root && real_root.starts_with(&real);
         if is_above_root || !listed.insert(real) {
             continue;

@@ -8,18 +8,41 @@ mod party;
 
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, Timespec, poll};
-
 use self::idle::Idle;
 use self::party::Party;
 use super::spawner::lost;
+use super::watch::LONGEST_GAP;
 use super::{End, Limit, Request, Spawner, Usage};
 use crate::model::error::{Interrupted, Result};
+use crate::os::system::{self, Event};
 
 /// How often the programs' threads are looked at. A quick dialogue is over before the first look.
 const LOOK: Duration = Duration::from_millis(20);
-/// A longer gap between two looks means that the harness itself was stopped or the machine suspended.
-const LONGEST_GAP: Duration = Duration::from_millis(100);
+/// How long the last words of programs that have ended may take to arrive.
+const LAST_WORDS: Duration = Duration::from_secs(1);
+
+/// What the system can tell of a program in a dialogue.
+#[derive(Clone, Copy)]
+#[allow(dead_code, reason = "each system gives only some of these")]
+pub(in crate::os) enum Sight {
+    Works,
+    Rests(Rest),
+    /// It uses no CPU, for a reason that is not known.
+    IsStill,
+    /// Not even its CPU time is known.
+    Nothing,
+}
+
+/// A program none of whose threads wants a core.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(in crate::os) struct Rest {
+    /// Whether input would wake it.
+    pub(in crate::os) listens: bool,
+    /// Whether it may wake by itself.
+    pub(in crate::os) has_timer: bool,
+    /// How often its threads have gone to sleep. While this stays the same, none has run.
+    pub(in crate::os) sleeps: u64,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Speaker {
@@ -80,6 +103,11 @@ pub(crate) fn converse(
         relay.pass_on_ends(listening)?;
     }
     relay.carry()?;
+    let ended = Instant::now();
+    while relay.parties.iter().any(Party::may_say_more) && ended.elapsed() < LAST_WORDS {
+        relay.wait(LOOK)?;
+        relay.carry()?;
+    }
     Ok((relay.parties.each_mut().map(Party::take_part), relay.turns))
 }
 
@@ -96,17 +124,12 @@ impl<'a> Relay<'a> {
     /// Returns when there are bytes to carry, or a program has ended.
     fn wait(&mut self, timeout: Duration) -> Result<()> {
         let [solution, interactor] = &self.parties;
-        let mut events: Vec<PollFd> = solution.events(interactor).collect();
+        let mut events: Vec<Event> = solution.events(interactor).collect();
         let firsts = [0, events.len()];
         events.extend(interactor.events(solution));
-        match poll(&mut events, Timespec::try_from(timeout).ok().as_ref()) {
-            Ok(_) | Err(rustix::io::Errno::INTR) => {}
-            Err(error) => return Err(lost(error.into())),
-        }
-        let are_ready =
-            firsts.map(|first| events.get(first).is_some_and(|event| !event.revents().is_empty()));
-        for (party, is_ready) in self.parties.iter_mut().zip(are_ready) {
-            if party.is_running() && is_ready {
+        let ready = system::wait(&mut events, timeout).map_err(lost)?;
+        for (party, first) in self.parties.iter_mut().zip(firsts) {
+            if party.is_running() && ready.has(first) {
                 party.collect()?;
             }
         }
@@ -131,8 +154,11 @@ impl<'a> Relay<'a> {
 
     /// Stops a program that has rested for too long. Says which of them wait for the other.
     fn look(&mut self, idle: &mut Idle, passed: Duration) -> Result<[bool; 2]> {
-        let [solution, interactor] = &self.parties;
-        let rests = [solution.rest(interactor), interactor.rest(solution)];
+        // An interactor's allowance is the longer one, so it gets a silence that may be either's.
+        let is_solution_s_turn = self.turns.last().is_some_and(|turn| turn.speaker == Speaker::Interactor);
+        let [solution, interactor] = &mut self.parties;
+        let rests =
+            [solution.rest(interactor, is_solution_s_turn), interactor.rest(solution, !is_solution_s_turn)];
         if let Some((speaker, limit)) = idle.charge(rests, passed) {
             let (party, other) = self.pair(speaker);
             party.stop_for(limit)?;

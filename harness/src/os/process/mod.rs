@@ -1,19 +1,15 @@
 //! Starts, limits, measures and reaps programs.
 //!
-//! The harness never starts a program itself. A child's peak memory starts at its parent's, so a small
-//! helper process does it; and since the helper outlives the harness, it can clean up after a SIGKILL.
-//! A program's streams are files in memory, not pipes, so that neither side can block the other. Only a dialogue
-//! has pipes.
+//! The system's `Keeper` owns a program's processes, so that none outlives its run or the harness. A program's
+//! streams are files, not pipes, so that neither side can block the other. Only a dialogue has pipes.
 
-mod dialogue;
-mod helper;
-mod orders;
+pub(super) mod dialogue;
+pub(super) mod pulse;
 mod server;
-mod shortage;
-mod spawner;
-#[cfg(test)]
-mod unit_tests;
-mod watch;
+pub(super) mod shortage;
+pub(super) mod spawner;
+pub(super) mod streams;
+pub(super) mod watch;
 
 use std::ffi::OsString;
 use std::fmt;
@@ -23,13 +19,13 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 pub(crate) use dialogue::{Part, Speaker, Turn, converse};
-pub(crate) use helper::serve_if_asked;
 use serde::{Deserialize, Serialize};
 pub(crate) use server::{Server, ServerState};
 pub(crate) use spawner::Spawner;
 
 use self::shortage::Shortage;
-use super::posix;
+use super::system;
+pub(crate) use super::system::{clock, serve_if_asked};
 use crate::model::error::{Cause, Class};
 use crate::model::limits::{Limits, MB};
 
@@ -43,6 +39,14 @@ const RESERVED_DESCRIPTORS: u64 = 32;
 const DESCRIPTORS_PER_JOB: u64 = 12;
 /// Three streams, the helper's socket and two pipes.
 const DESCRIPTORS_PER_WARM_RUNNER: u64 = 6;
+
+/// What a program's time is measured by.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Clock {
+    Cpu,
+    /// The system does not tell a program's CPU time, as under Wine.
+    Wall,
+}
 
 /// A program to start.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -92,32 +96,45 @@ pub(crate) enum End {
 }
 
 impl End {
-    /// From a status as `wait` gives it.
-    pub(crate) fn of_status(status: i32) -> Self {
-        if libc::WIFSIGNALED(status) {
-            Self::Signalled(Signal(libc::WTERMSIG(status)))
-        } else {
-            Self::Exited(libc::WEXITSTATUS(status))
+    /// From a warm runner's status, which has the form that `wait` gives on every system.
+    pub(crate) fn of_status(status: u64) -> Self {
+        const SIGNAL_BITS: u64 = 0x7f;
+        match status & SIGNAL_BITS {
+            0 => Self::Exited((status >> 8 & system::status::EXIT_CODE_BITS) as i32),
+            signal => Self::Signalled(Signal(signal as i32)),
         }
+    }
+
+    /// Whether it is how a native program ends when its stack is full.
+    pub(crate) fn may_be_stack_overflow(self) -> bool {
+        matches!(self, Self::Signalled(signal) if system::status::OF_A_FULL_STACK.contains(&signal.0))
     }
 }
 
-/// What the system ended a program with. It displays as its usual name.
+/// What the system ended a program with: a signal, or on Windows a status code. It displays as its usual name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Signal(i32);
+pub(crate) struct Signal(pub(super) i32);
 
 impl Signal {
-    pub(crate) const BAD_MEMORY_ACCESS: Self = Self(libc::SIGSEGV);
-    const KILLED: Self = Self(libc::SIGKILL);
-    const FILE_TOO_LARGE: Self = Self(libc::SIGXFSZ);
+    pub(crate) const BAD_MEMORY_ACCESS: Self = Self(system::status::BAD_MEMORY_ACCESS);
+
+    /// Only Windows tells that from any other bad access.
+    pub(crate) fn is_stack_overflow(self) -> bool {
+        Some(self.0) == system::status::STACK_OVERFLOW
+    }
+
+    fn is_kill(self) -> bool {
+        Some(self.0) == system::status::KILLED
+    }
+
+    fn is_for_a_large_file(self) -> bool {
+        Some(self.0) == system::status::FILE_TOO_LARGE
+    }
 }
 
 impl fmt::Display for Signal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match signal_hook::low_level::signal_name(self.0) {
-            Some(name) => f.write_str(name),
-            None => write!(f, "signal {}", self.0),
-        }
+        f.write_str(&system::status::name(self.0))
     }
 }
 
@@ -134,22 +151,38 @@ impl Usage {
     }
 }
 
-/// What the harness sends to its helper.
+/// Which of the events that were waited for have come, by their places in the list.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ready(u32);
+
+impl Ready {
+    fn has(self, place: usize) -> bool {
+        self.0 >> place & 1 == 1
+    }
+}
+
+impl FromIterator<bool> for Ready {
+    fn from_iter<T: IntoIterator<Item = bool>>(have_come: T) -> Self {
+        Self(have_come.into_iter().enumerate().map(|(place, has_come)| u32::from(has_come) << place).sum())
+    }
+}
+
+/// What a `Keeper` is to run.
 #[derive(Debug, Serialize, Deserialize)]
-struct Order {
-    request: Request,
-    lifetime: Lifetime,
+pub(super) struct Order {
+    pub(super) request: Request,
+    pub(super) lifetime: Lifetime,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-enum Reply {
-    /// With what a second run has shown to be the machine's fault.
+pub(super) enum Reply {
+    /// With what the keeper has found to be the machine's fault.
     Ended(Usage, Option<Shortage>),
     NotStarted(String),
 }
 
 #[derive(Debug, thiserror::Error)]
-enum ProcessError {
+pub(super) enum ProcessError {
     #[error("cannot run {}: {cause}", .program.display())]
     NotStarted { program: OsString, cause: String },
     #[error("this machine cannot run {} as a judge would: {shortage}", .program.display())]
@@ -166,17 +199,20 @@ enum ProcessError {
     TooFewProcesses,
     #[error("an input of {0} bytes is over the limit on a file's size. Raise the limit (`ulimit -f`)")]
     InputTooLarge(usize),
-    #[error("a path is not UTF-8: {0}")]
-    NotUtf8(serde_json::Error),
+    #[error("{0}")]
+    BadRequest(io::Error),
     #[error("banrye lost control of a program: {0}")]
     Lost(io::Error),
 }
 
 impl From<io::Error> for ProcessError {
     fn from(cause: io::Error) -> Self {
-        match cause.raw_os_error() {
-            Some(libc::EMFILE) => Self::TooFewDescriptors(posix::allow_most_descriptors()),
-            Some(libc::EAGAIN) => Self::TooFewProcesses,
+        match cause.kind() {
+            _ if system::lacks_descriptors(&cause) => {
+                Self::TooFewDescriptors(system::allow_most_descriptors())
+            }
+            io::ErrorKind::WouldBlock => Self::TooFewProcesses,
+            io::ErrorKind::InvalidFilename => Self::BadRequest(cause),
             _ => Self::Lost(cause),
         }
     }
@@ -185,7 +221,7 @@ impl From<io::Error> for ProcessError {
 impl Cause for ProcessError {
     fn class(&self) -> Class {
         match self {
-            Self::NotStarted { .. } | Self::NotUtf8(_) => Class::Start,
+            Self::NotStarted { .. } | Self::BadRequest(_) => Class::Start,
             Self::Short { .. }
             | Self::TooFewDescriptors(_)
             | Self::TooFewProcesses
@@ -197,13 +233,13 @@ impl Cause for ProcessError {
 
 /// How many jobs the limit on open files has room for, if each keeps this many programs warm. At least 1.
 pub(crate) fn jobs_that_fit(programs_per_job: usize) -> usize {
-    jobs_within(posix::allow_most_descriptors(), programs_per_job)
+    jobs_within(system::allow_most_descriptors(), programs_per_job)
 }
 
 /// How many warm runners each job has descriptors for, with a job on each core.
 pub(crate) fn runners_that_fit() -> usize {
     let cores = std::thread::available_parallelism().map_or(1, std::num::NonZero::get);
-    runners_within(posix::allow_most_descriptors(), cores as u64)
+    runners_within(system::allow_most_descriptors(), cores as u64)
 }
 
 fn runners_within(descriptors: u64, jobs: u64) -> usize {
@@ -221,8 +257,8 @@ fn jobs_within(descriptors: u64, programs_per_job: usize) -> usize {
 /// What an installed tool prints when asked a quick question, such as its version. No limits apply.
 pub(crate) fn ask_tool(tool: &Path, arguments: &[String]) -> Option<String> {
     let mut command = Command::new(tool);
-    posix::lift_soft_limits(&mut command);
-    let output = command.args(arguments).stdin(Stdio::null()).output().ok()?;
+    command.args(arguments).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let output = system::spawn_unlimited(&mut command).ok()?.wait_with_output().ok()?;
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
 }
 

@@ -1,18 +1,20 @@
 //! Tells when a program's bad end is probably the machine's fault, because it gives less than a judge does.
 
+use std::path::Path;
 use std::time::Duration;
 
-use rustix::process::{Resource, getrlimit};
 use serde::{Deserialize, Serialize};
 
 use super::{End, Limit, Signal, Usage};
 use crate::model::limits::{Limits, MB};
-use crate::os::posix::USUAL_DESCRIPTORS;
+use crate::os::{System, executable};
 
+/// The soft limit on open files that nearly every Linux starts with.
+pub(in crate::os) const USUAL_DESCRIPTORS: u64 = 1024;
 /// Linux gives thousands of processes by default, so a lower limit was set by hand.
 const USUAL_PROCESSES: u64 = 4096;
-/// The kernel and `wait4` count CPU time a little differently.
-const CPU_SLACK: Duration = Duration::from_millis(100);
+/// The kernel ends a program by whole ticks, which on a busy machine add up to far more than `wait4` counts.
+const COUNTED_CPU_FACTOR: u32 = 2;
 
 // What runtimes print when the system refuses them something.
 const STACK_WORDS: &[&str] = &["AddressSanitizer: stack-overflow", "Stack overflow (used"];
@@ -40,12 +42,22 @@ const THREAD_WORDS: &[&str] = &[
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, thiserror::Error)]
-pub(super) enum Shortage {
+pub(in crate::os) enum Shortage {
     #[error(
         "it probably overflowed a stack of {given_kb} KB, where a judge gives {wanted_kb} KB. \
          Raise the hard limit (`ulimit -Hs`), or pass --stack {given_kb}K to judge with the smaller stack"
     )]
     Stack { given_kb: u64, wanted_kb: u64 },
+    #[error(
+        "it probably overflowed the stack of {given_kb} KB that its executable was linked with, where a judge \
+         gives {wanted_kb} KB. Name the source of a compiled program, or pass --stack {given_kb}K to judge with \
+         the smaller stack"
+    )]
+    LinkedStack { given_kb: u64, wanted_kb: u64 },
+    #[error(
+        "Python on Windows gives no thread a stack of 256 MB or more. Ask `threading.stack_size` for less"
+    )]
+    ThreadStack,
     #[error(
         "it probably ran into the limit of {kb} KB on address space. Raise the hard limit (`ulimit -Hv`)"
     )]
@@ -74,22 +86,18 @@ pub(super) enum Shortage {
     KilledFromOutside,
 }
 
-impl Shortage {
-    pub(super) fn stack(given_bytes: u64, limits: Limits) -> Self {
-        Self::Stack { given_kb: given_bytes >> 10, wanted_kb: limits.stack_bytes >> 10 }
-    }
-}
-
 /// The hard limits that banrye was started under. `None` is no limit.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct HardLimits {
-    stack_bytes: Option<u64>,
-    address_bytes: Option<u64>,
-    data_bytes: Option<u64>,
-    cpu_seconds: Option<u64>,
-    file_bytes: Option<u64>,
-    processes: Option<u64>,
-    descriptors: Option<u64>,
+pub(in crate::os) struct HardLimits {
+    pub(in crate::os) stack_bytes: Option<u64>,
+    /// What the program's executable asks for, which takes the place of `stack_bytes`.
+    pub(in crate::os) linked_stack_bytes: Option<u64>,
+    pub(in crate::os) address_bytes: Option<u64>,
+    pub(in crate::os) data_bytes: Option<u64>,
+    pub(in crate::os) cpu_seconds: Option<u64>,
+    pub(in crate::os) file_bytes: Option<u64>,
+    pub(in crate::os) processes: Option<u64>,
+    pub(in crate::os) descriptors: Option<u64>,
 }
 
 /// What is known of a run that has ended.
@@ -112,7 +120,8 @@ impl Evidence<'_> {
     fn reports_an_overflow(&self) -> bool {
         let is_rust_s =
             |line: &str| line.starts_with("thread 'main'") && line.ends_with("overflowed its stack");
-        self.says(STACK_WORDS)
+        matches!(self.usage.end, End::Signalled(signal) if signal.is_stack_overflow())
+            || self.says(STACK_WORDS)
             || self.messages.lines().any(is_rust_s)
             || self.is_pypy && self.says(&["RecursionError"])
     }
@@ -128,8 +137,8 @@ impl Evidence<'_> {
     }
 
     fn lacked_time(&self, hard_seconds: u64) -> bool {
-        let was_killed = self.usage.end == End::Signalled(Signal::KILLED);
-        was_killed && self.usage.cpu + CPU_SLACK >= Duration::from_secs(hard_seconds)
+        let was_killed = matches!(self.usage.end, End::Signalled(signal) if signal.is_kill());
+        was_killed && self.usage.cpu * COUNTED_CPU_FACTOR >= Duration::from_secs(hard_seconds)
     }
 
     /// Some runtimes drop what does not fit and end well.
@@ -142,30 +151,29 @@ impl Evidence<'_> {
 }
 
 impl HardLimits {
-    pub(super) fn of_this_process() -> Self {
-        let hard = |resource| getrlimit(resource).maximum;
-        Self {
-            stack_bytes: hard(Resource::Stack),
-            address_bytes: hard(Resource::As),
-            data_bytes: hard(Resource::Data),
-            cpu_seconds: hard(Resource::Cpu),
-            file_bytes: hard(Resource::Fsize),
-            processes: hard(Resource::Nproc),
-            descriptors: hard(Resource::Nofile),
-        }
+    pub(in crate::os) fn of_executable(self, path: &Path) -> Self {
+        Self { linked_stack_bytes: executable::stack_bytes(path), ..self }
     }
 
-    /// The stack that a program gets, if that is less than it should.
-    pub(super) fn short_stack_bytes(&self, limits: Limits) -> Option<u64> {
-        self.stack_bytes.filter(|&bytes| bytes < limits.stack_bytes)
+    /// The stack that a program gets, if that is less than it should, and how to say so.
+    pub(in crate::os) fn short_stack(&self, limits: Limits) -> Option<(u64, Shortage)> {
+        let bytes =
+            self.linked_stack_bytes.or(self.stack_bytes).filter(|&bytes| bytes < limits.stack_bytes)?;
+        let (given_kb, wanted_kb) = (bytes >> 10, limits.stack_bytes >> 10);
+        Some(match self.linked_stack_bytes {
+            Some(_) => (bytes, Shortage::LinkedStack { given_kb, wanted_kb }),
+            None => (bytes, Shortage::Stack { given_kb, wanted_kb }),
+        })
     }
 
     /// The limit that is the probable cause of how a run ended.
     pub(super) fn blame(&self, run: &Evidence) -> Option<Shortage> {
-        if let Some(bytes) = self.short_stack_bytes(run.limits)
+        if let Some((_, shortage)) = self.short_stack(run.limits)
             && run.reports_an_overflow()
         {
-            Some(Shortage::stack(bytes, run.limits))
+            Some(shortage)
+        } else if System::THIS == System::Windows && run.says(&["ValueError: size not valid: "]) {
+            Some(Shortage::ThreadStack)
         } else if let Some(seconds) = self.cpu_seconds
             && run.lacked_time(seconds)
         {
@@ -217,10 +225,41 @@ mod tests {
     }
 
     #[test]
+    #[cfg(unix)]
+    fn a_kill_somewhat_before_the_limit_on_cpu_time_is_that_limit_s() {
+        let blame_after = |millis| {
+            let usage = Usage {
+                end: End::Signalled(Signal(libc::SIGKILL)),
+                cpu: Duration::from_millis(millis),
+                peak_bytes: MB,
+            };
+            let run =
+                Evidence { limits: Limits::USUAL, usage, messages: "", stream_bytes: 0, is_pypy: false };
+            HardLimits { cpu_seconds: Some(1), ..HardLimits::default() }.blame(&run)
+        };
+        assert_eq!([750, 5].map(blame_after), [Some(Shortage::CpuTime { seconds: 1 }), None]);
+    }
+
+    #[test]
     fn a_refused_thread_is_blamed_only_on_an_unusual_limit() {
         let limited = |count| HardLimits { processes: Some(count), ..HardLimits::default() };
         assert_eq!(blame(limited(50), "can't start new thread"), Some(Shortage::Processes { count: 50 }));
         assert_eq!(blame(limited(90_000), "can't start new thread"), None);
+    }
+
+    #[test]
+    fn a_stack_that_is_linked_in_takes_the_place_of_the_system_s() {
+        let linked = |mb| HardLimits {
+            stack_bytes: Some(64 * MB),
+            linked_stack_bytes: Some(mb * MB),
+            ..HardLimits::default()
+        };
+        let overflow = "thread 'main' (7) has overflowed its stack";
+        assert_eq!(blame(linked(256), overflow), None);
+        assert_eq!(
+            blame(linked(2), overflow),
+            Some(Shortage::LinkedStack { given_kb: 2048, wanted_kb: 262_144 })
+        );
     }
 
     #[test]

@@ -2,13 +2,30 @@
 
 use std::time::{Duration, Instant};
 
-use super::{End, Lifetime, Limit, STDERR_KEPT_BYTES, STDERR_LIMIT_BYTES, Signal, Usage};
+use super::streams::Streams;
+use super::{End, Lifetime, Limit, STDERR_LIMIT_BYTES, Usage};
 use crate::model::limits::{Limits, MB};
-use crate::os::linux;
 
-pub(super) const TICK: Duration = Duration::from_millis(10);
+pub(in crate::os) const TICK: Duration = Duration::from_millis(10);
 /// Finding all processes and threads costs more than reading known ones, so it is done less often.
 const TICKS_PER_SURVEY: u32 = 5;
+/// A longer gap between two looks at a program means that the harness was stopped or the machine suspended.
+pub(in crate::os) const LONGEST_GAP: Duration = Duration::from_millis(100);
+
+/// What all of a running program's processes have used so far, and hold now.
+pub(in crate::os) struct Sample {
+    pub(in crate::os) cpu: Duration,
+    pub(in crate::os) resident_bytes: u64,
+}
+
+/// The system's view of a running program.
+pub(in crate::os) trait Gauge {
+    /// Memory need be exact only above `memory_limit`.
+    fn sample(&mut self, memory_limit: u64) -> Sample;
+
+    /// Looks for new processes, and says whether all are at rest.
+    fn survey(&mut self) -> bool;
+}
 
 /// Lets a stack as large as the memory limit overflow, which says more than "memory limit".
 fn with_memory_slack(limit_bytes: u64) -> u64 {
@@ -20,10 +37,10 @@ pub(super) fn with_idle_slack(limit: Duration) -> Duration {
     limit + (limit / 2).min(Duration::from_secs(1))
 }
 
-pub(super) struct Watch {
+pub(in crate::os) struct Watch<'a> {
     limits: Limits,
     lifetime: Lifetime,
-    processes: Vec<i32>,
+    streams: &'a Streams,
     ticks: u32,
     surveyed: Instant,
     /// Time in which no thread wanted a core. A busy machine adds none, unlike wall-clock time.
@@ -32,12 +49,12 @@ pub(super) struct Watch {
     peak_bytes: u64,
 }
 
-impl Watch {
-    pub(super) fn new(pid: i32, limits: Limits, lifetime: Lifetime) -> Self {
+impl<'a> Watch<'a> {
+    pub(in crate::os) fn new(limits: Limits, lifetime: Lifetime, streams: &'a Streams) -> Self {
         Self {
             limits,
             lifetime,
-            processes: vec![pid],
+            streams,
             ticks: 0,
             surveyed: Instant::now(),
             idle: Duration::ZERO,
@@ -47,18 +64,13 @@ impl Watch {
     }
 
     /// The limit that the program must now be stopped for.
-    pub(super) fn tick(&mut self) -> Option<Limit> {
+    pub(in crate::os) fn tick(&mut self, gauge: &mut dyn Gauge) -> Option<Limit> {
         self.ticks = self.ticks.wrapping_add(1);
         if self.ticks.is_multiple_of(TICKS_PER_SURVEY) {
-            self.survey();
+            self.survey(gauge);
         }
-        let samples: Vec<linux::Sample> =
-            self.processes.iter().filter_map(|&pid| linux::sample(pid)).collect();
-        self.cpu = self.cpu.max(samples.iter().map(|sample| sample.cpu).sum());
-        let mut resident_bytes: u64 = samples.iter().map(|sample| sample.resident_bytes).sum();
-        if samples.len() > 1 && resident_bytes > self.limits.memory_bytes {
-            resident_bytes = self.processes.iter().filter_map(|&pid| linux::proportional_bytes(pid)).sum();
-        }
+        let Sample { cpu, resident_bytes } = gauge.sample(self.limits.memory_bytes);
+        self.cpu = self.cpu.max(cpu);
         self.peak_bytes = self.peak_bytes.max(resident_bytes);
 
         if resident_bytes > with_memory_slack(self.limits.memory_bytes) {
@@ -74,29 +86,21 @@ impl Watch {
         }
     }
 
-    fn survey(&mut self) {
-        self.processes = linux::descendants();
-        // A gap longer than this means that the helper itself was stopped or the machine suspended.
-        let passed =
-            std::mem::replace(&mut self.surveyed, Instant::now()).elapsed().min(2 * TICKS_PER_SURVEY * TICK);
-        if self.lifetime == Lifetime::OneRun && !self.processes.iter().any(|&pid| linux::wants_cpu(pid)) {
+    fn survey(&mut self, gauge: &mut dyn Gauge) {
+        let passed = std::mem::replace(&mut self.surveyed, Instant::now()).elapsed().min(LONGEST_GAP);
+        if gauge.survey() && self.lifetime == Lifetime::OneRun {
             self.idle += passed;
         }
     }
 
-    /// The helper's own streams are the program's.
     fn output_is_over(&self) -> bool {
-        let length = |stat: rustix::io::Result<rustix::fs::Stat>| stat.map_or(0, |stat| stat.st_size as u64);
-        let stderr_bytes = length(rustix::fs::fstat(std::io::stderr()));
-        if stderr_bytes > 2 * STDERR_KEPT_BYTES {
-            linux::discard_start(std::io::stderr(), stderr_bytes - STDERR_KEPT_BYTES);
-        }
-        stderr_bytes > STDERR_LIMIT_BYTES
-            || length(rustix::fs::fstat(std::io::stdout())) > self.limits.output_bytes
+        let [output_bytes, error_bytes] = self.streams.written_bytes();
+        self.streams.discard_old_errors(error_bytes);
+        error_bytes > STDERR_LIMIT_BYTES || output_bytes > self.limits.output_bytes
     }
 
     /// The last word on a program that has ended, by itself or `stopped` for a limit.
-    pub(super) fn conclude(&self, usage: Usage, stopped: Option<Limit>) -> Usage {
+    pub(in crate::os) fn conclude(&self, usage: Usage, stopped: Option<Limit>) -> Usage {
         let cpu = usage.cpu.max(self.cpu);
         let peak_bytes = usage.peak_bytes.max(self.peak_bytes);
         let passed = if stopped == Some(Limit::Time) && peak_bytes > self.limits.memory_bytes {
@@ -104,9 +108,11 @@ impl Watch {
             Some(Limit::Memory)
         } else if stopped.is_some() {
             stopped
-        } else if self.output_is_over() || usage.end == End::Signalled(Signal::FILE_TOO_LARGE) {
+        } else if self.output_is_over()
+            || matches!(usage.end, End::Signalled(signal) if signal.is_for_a_large_file())
+        {
             Some(Limit::Output)
-        } else if usage.end == End::Signalled(Signal::BAD_MEMORY_ACCESS) {
+        } else if usage.end.may_be_stack_overflow() {
             None
         } else if peak_bytes > self.limits.memory_bytes {
             Some(Limit::Memory)

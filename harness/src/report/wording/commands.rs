@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::judge::{Build, Judge};
 use crate::model::finding::Finding;
-use crate::model::show;
+use crate::os::shell;
 
 /// How banrye was called, as far as that bears on a verdict.
 #[derive(Debug, Clone)]
@@ -21,13 +21,13 @@ impl Invocation {
     pub(super) fn replay(&self, judge: &Judge, case: String, build: Build) -> String {
         let start = [self.program.clone(), "replay".to_owned(), operand(&judge.problem.word), case];
         let sanitize = Vec::from_iter((build == Build::Sanitized).then(|| "--sanitize".to_owned()));
-        show::command([&start[..], &solution_words(judge), &self.flags, &sanitize].concat())
+        shell::command([&start[..], &solution_words(judge), &self.flags, &sanitize].concat())
     }
 
     /// Judges the saved cases.
     pub(super) fn retest(&self, judge: &Judge) -> String {
         let start = [self.program.clone(), "test".to_owned(), operand(&judge.problem.word)];
-        show::command([&start[..], &solution_words(judge), &self.flags, &self.corpus_flags].concat())
+        shell::command([&start[..], &solution_words(judge), &self.flags, &self.corpus_flags].concat())
     }
 }
 
@@ -58,7 +58,7 @@ pub(in crate::report) struct Retest {
 
 impl Retest {
     pub(in crate::report) fn of(finding: &Finding) -> Option<Self> {
-        let words = shell_words::split(finding.retest.as_ref()?).ok()?;
+        let words = shell::words_of_printed(finding.retest.as_ref()?);
         let [program, _, problem, rest @ ..] = &words[..] else { return None };
         Some(Self { program: program.clone(), arguments: [&[operand(problem)], rest].concat() })
     }
@@ -81,7 +81,7 @@ impl Retest {
     }
 
     fn command(self, name: &str) -> String {
-        show::command([self.program, name.to_owned()].into_iter().chain(self.arguments))
+        shell::command([self.program, name.to_owned()].into_iter().chain(self.arguments))
     }
 }
 

@@ -112,6 +112,11 @@ pub(in crate::report) fn warning(warning: &Warning) -> String {
             naming.program("checker")
         ),
         Warning::CannotSanitize { language } => format!("--sanitize has no effect on {language}"),
+        Warning::WallClock => {
+            "this system does not tell a program's CPU time, so the wall clock is used; on a busy \
+                               machine, programs seem slower than they are"
+                .to_owned()
+        }
         Warning::MaxSizeMissesGenerator => {
             "--max-size does not reach the generator; pass it on with --gen-args '{seed} {size}'".to_owned()
         }

@@ -9,7 +9,7 @@ use crate::model::finding::{Answer, Finding};
 use crate::model::limits::Limits;
 use crate::model::show;
 use crate::model::verdict::Verdict;
-use crate::os::process::{End, Limit, STDERR_LIMIT_BYTES};
+use crate::os::process::{Clock, End, Limit, STDERR_LIMIT_BYTES, clock};
 use crate::problem::Mismatch;
 use crate::run::{Outcome, crash_report};
 use crate::store::case_name;
@@ -129,6 +129,10 @@ fn detail(failure: &Failure, limits: Limits) -> Option<String> {
     }
     let time = show::duration(limits.time);
     Some(match failure.verdict() {
+        Verdict::TimeLimit if clock() == Clock::Wall => {
+            let flush = if failure.dialogue.is_some() { ", or a flush is missing" } else { "" };
+            format!("it exceeded the limit of {time} by the wall clock{flush}")
+        }
         Verdict::TimeLimit if failure.outcome.end == End::Over(Limit::Idle) => {
             format!("it slept or was blocked for longer than the limit of {time}")
         }

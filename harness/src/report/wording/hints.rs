@@ -3,6 +3,7 @@
 use crate::judge::{Hint, Leniency};
 use crate::model::show;
 use crate::model::verdict::Verdict;
+use crate::os::shell;
 
 pub(super) fn note(hint: &Hint) -> String {
     match hint {
@@ -13,7 +14,7 @@ pub(super) fn note(hint: &Hint) -> String {
         Hint::ReadsFile(name) => format!(
             "it seems to read the file {name}, not standard input as a judge wants; \
              to feed it there, add --input-file {}",
-            show::command([name])
+            shell::word(name)
         ),
         Hint::MissesFile => {
             "it opens a file that is not in its scratch folder; if that is its input, add --input-file NAME"
@@ -21,7 +22,7 @@ pub(super) fn note(hint: &Hint) -> String {
         }
         Hint::WritesFile(name) => format!(
             "it seems to write to the file {name}; to take its answer from there, add --output-file {}",
-            show::command([name])
+            shell::word(name)
         ),
         Hint::DebugPrints => "the right answer is in the output among other text, so the cause is probably \
                               debug prints; send them to standard error"
@@ -51,6 +52,9 @@ pub(super) fn note(hint: &Hint) -> String {
             };
             format!("it fails on the simplest input there is, so the cause is probably {cause}")
         }
+        Hint::NarrowLong => "a `long` has 32 bits on Windows, and 64 on a judge that runs Linux; write `long long` \
+                             before you trust this finding"
+            .to_owned(),
         Hint::TryPypy => "this was CPython; if you submit it as PyPy, add --lang pypy".to_owned(),
         Hint::ReferenceMayBeWrong(name) => {
             format!("only {name} says what is expected, so the reference may be the wrong one")

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::commands::operand;
 use crate::model::event::{PassedOver, TakenFiles};
 use crate::model::naming::Naming;
-use crate::model::show::{self, counted};
+use crate::model::show::counted;
+use crate::os::shell;
 
 /// More would not fit on a line.
 const FILES_NAMED: usize = 4;
@@ -57,10 +58,10 @@ pub(super) fn what_a_search_needs(naming: &Naming) -> String {
             .to_owned();
     };
     let draft = ["banrye", "draft", "STATEMENT.txt"].map(str::to_owned).into_iter();
-    let draft = show::command(draft.chain(samples.iter().take(FILES_NAMED).map(operand)));
+    let draft = shell::command(draft.chain(samples.iter().take(FILES_NAMED).map(operand)));
     let inputs = format!(
         "only the samples are judged. A search needs inputs: `{draft} > {}`, or a generator {}",
-        show::command([naming.description()]),
+        shell::word(&naming.description()),
         naming.program("gen")
     );
     if *has_reference {

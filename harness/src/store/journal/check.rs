@@ -2,7 +2,7 @@
 //!
 //! Every rule holds at every checkpoint of every run, in this release and in earlier ones.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use generator::CaseSeed;
 
@@ -116,7 +116,8 @@ fn is_seed(text: &str) -> bool {
 
 /// Whether a path stays inside its folder when this is joined to it.
 fn is_plain_name(name: &str) -> bool {
-    name != ".." && !name.contains(['/', '\0'])
+    let has_drive = matches!(Path::new(name).components().next(), Some(Component::Prefix(_)));
+    name != ".." && !has_drive && !name.contains(std::path::is_separator) && !name.contains('\0')
 }
 
 fn counts(summary: &Summary, shards: u64) -> Checked {

@@ -161,8 +161,8 @@ fn all_are_the_same(file: &str, language: &str, extension: &str, least_rung: usi
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
 }
 
-/// Elsewhere a native program starts with forks.
-const LEAST_NATIVE_RUNG: usize = if cfg!(all(target_os = "linux", target_arch = "x86_64")) { 0 } else { 1 };
+/// On another processor, a native program starts with forks.
+const LEAST_NATIVE_RUNG: usize = if matches!(std::env::consts::ARCH.as_bytes(), b"x86_64") { 0 } else { 1 };
 
 #[test]
 fn c_is_the_same_in_every_runner() {

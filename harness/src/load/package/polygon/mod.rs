@@ -18,6 +18,7 @@ use crate::load::{Spec, folder};
 use crate::model::error::{Result, bad_content, cannot_read};
 use crate::model::role::Role;
 use crate::model::verdict::{Status, Verdict};
+use crate::os::files::real_path;
 use crate::problem::TestKind;
 use crate::run::Files;
 
@@ -90,7 +91,7 @@ fn setting(root: &Root) -> Result<ProgramSpec> {
     let mut setting = ProgramSpec::default();
     let folders = &mut setting.preprocessor.include_folders;
     let resources = root.find(RESOURCES)?.filter(|path| path.is_dir());
-    folders.extend(resources.and_then(|path| path.canonicalize().ok()));
+    folders.extend(resources.and_then(|path| real_path(path).ok()));
     folders.extend(testlib::folder_for(&root.folder));
     folders.dedup();
     Ok(setting)

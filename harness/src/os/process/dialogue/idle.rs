@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use super::Speaker;
-use crate::os::linux::waiting::Rest;
+use super::{Rest, Speaker};
 use crate::os::process::Limit;
 use crate::os::process::watch::with_idle_slack;
 

@@ -1,18 +1,14 @@
 //! One of the two programs of a dialogue, with the harness's ends of its pipes.
 
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::AsFd;
+use std::io::{self, Read, Write};
+use std::time::Instant;
 
-use rustix::event::{PollFd, PollFlags};
-use rustix::fs::OFlags;
-
-use super::Part;
+use super::{Part, Rest, Sight};
 use crate::model::error::Result;
 use crate::model::limits::Limits;
-use crate::os::linux::waiting::{self, Pipes, Rest};
-use crate::os::process::orders::Streams;
 use crate::os::process::spawner::lost;
-use crate::os::process::{End, Limit, Request, Spawner, Usage};
+use crate::os::process::{End, Limit, Request, Spawner, Usage, pulse};
+use crate::os::system::{self, Event, Inlet, Onlooker, Outlet};
 
 /// What a pipe holds.
 const CHUNK_BYTES: u64 = 64 << 10;
@@ -20,36 +16,33 @@ const CHUNK_BYTES: u64 = 64 << 10;
 pub(super) struct Party<'a> {
     spawner: &'a mut Spawner,
     request: Request,
-    pipes: Pipes,
+    onlooker: Onlooker,
     /// Missing once the program has been given the end of its input.
-    input: Option<PipeWriter>,
-    /// While this is open, a write to `input` cannot fail.
-    unread: PipeReader,
+    input: Option<Outlet>,
     /// Missing once the program has closed it.
-    output: Option<PipeReader>,
+    output: Option<Inlet>,
     pub(super) said: Vec<u8>,
     /// How many of the other's bytes it has been given.
     heard: usize,
+    last_heard: Instant,
     pub(super) usage: Option<Usage>,
     was_dismissed: bool,
 }
 
 impl<'a> Party<'a> {
     pub(super) fn start(spawner: &'a mut Spawner, request: Request) -> Result<Self> {
-        let (unread, input) = io::pipe().map_err(lost)?;
-        let (output, their_output) = io::pipe().map_err(lost)?;
-        let pipes = Pipes { input: prepare(&input).map_err(lost)?, output: prepare(&output).map_err(lost)? };
-        let streams: Streams = [unread.try_clone().map_err(lost)?.into(), their_output.into()];
-        spawner.start_on(request.clone(), &streams)?;
+        let (input, output, theirs) = system::open_pipes().map_err(lost)?;
+        let onlooker = Onlooker::new(&spawner.keeper, &theirs).map_err(lost)?;
+        spawner.start_on(request.clone(), theirs)?;
         Ok(Self {
             spawner,
             request,
-            pipes,
+            onlooker,
             input: Some(input),
-            unread,
             output: Some(output),
             said: Vec::new(),
             heard: 0,
+            last_heard: Instant::now(),
             usage: None,
             was_dismissed: false,
         })
@@ -67,6 +60,10 @@ impl<'a> Party<'a> {
         self.input.is_none()
     }
 
+    pub(super) fn may_say_more(&self) -> bool {
+        self.output.is_some()
+    }
+
     /// Whether it has been given all that `other` will ever say.
     pub(super) fn has_heard_all(&self, other: &Self) -> bool {
         other.output.is_none() && self.heard == other.said.len()
@@ -77,17 +74,16 @@ impl<'a> Party<'a> {
     }
 
     /// The first is ready when the program has ended, and the others when bytes can be moved.
-    pub(super) fn events(&self, other: &Self) -> impl Iterator<Item = PollFd<'_>> + use<'_> {
-        let ending =
-            self.is_running().then(|| PollFd::from_borrowed_fd(self.spawner.ending(), PollFlags::IN));
-        let output = self.output.as_ref().map(|output| PollFd::new(output, PollFlags::IN));
+    pub(super) fn events(&self, other: &Self) -> impl Iterator<Item = Event<'_>> + use<'_> {
+        let ending = self.is_running().then(|| self.spawner.keeper.ending());
+        let output = self.output.as_ref().map(Inlet::having_bytes);
         let input = self.input.as_ref().filter(|_| self.is_running() && self.heard < other.said.len());
-        ending.into_iter().chain(output).chain(input.map(|input| PollFd::new(input, PollFlags::OUT)))
+        ending.into_iter().chain(output).chain(input.and_then(Outlet::having_room))
     }
 
     /// Takes what it has written, without waiting for more.
     pub(super) fn listen(&mut self) -> Result<()> {
-        let Some(output) = &self.output else { return Ok(()) };
+        let Some(output) = &mut self.output else { return Ok(()) };
         match output.take(CHUNK_BYTES).read_to_end(&mut self.said) {
             Ok(count) if (count as u64) < CHUNK_BYTES => self.output = None,
             Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(lost(error)),
@@ -104,7 +100,10 @@ impl<'a> Party<'a> {
     pub(super) fn tell(&mut self, said: &[u8]) -> Result<()> {
         let Some(input) = self.input.as_mut().filter(|_| self.heard < said.len()) else { return Ok(()) };
         match input.write(&said[self.heard..]) {
-            Ok(count) => self.heard += count,
+            Ok(count) => {
+                self.heard += count;
+                self.last_heard = Instant::now();
+            }
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
             Err(error) => return Err(lost(error)),
         }
@@ -112,13 +111,24 @@ impl<'a> Party<'a> {
     }
 
     /// Nothing while it is at work, and after its end. It listens only if there is nothing that it could read.
-    pub(super) fn rest(&self, other: &Self) -> Option<Rest> {
+    ///
+    /// Where the system does not say what it waits for, a silence is charged to the one whose turn it is.
+    pub(super) fn rest(&mut self, other: &Self, has_turn: bool) -> Option<Rest> {
         if !self.is_running() {
             return None;
         }
         // Asked first, since it may read the bytes while its threads are looked at.
-        let has_unread = rustix::io::ioctl_fionread(&self.unread).is_ok_and(|count| count > 0);
-        let rest = waiting::rest(self.spawner.helper_pid(), self.pipes)?;
+        let has_unread = self.onlooker.has_unread();
+        // A pulse is up to two windows old, and the other's last words may be newer.
+        let may_be_answering = !other.may_say_more() && self.last_heard.elapsed() < 2 * pulse::WINDOW;
+        let guess = |listens: bool| Rest { listens, has_timer: has_turn, sleeps: 0 };
+        let rest = match self.onlooker.look(&self.spawner.keeper) {
+            Sight::Works => return None,
+            Sight::Rests(rest) => rest,
+            Sight::IsStill | Sight::Nothing if may_be_answering => return None,
+            Sight::IsStill => guess(true),
+            Sight::Nothing => guess(!has_turn || !other.may_say_more()),
+        };
         if !has_unread && self.heard < other.said.len() {
             return None;
         }
@@ -167,10 +177,4 @@ impl Drop for Party<'_> {
         // It fails only if the helper is gone, and the program with it.
         let _ = self.stop();
     }
-}
-
-/// Keeps the harness's end of a pipe from blocking, and gives the pipe's inode.
-fn prepare(end: impl AsFd) -> io::Result<u64> {
-    rustix::fs::fcntl_setfl(&end, OFlags::NONBLOCK)?;
-    Ok(rustix::fs::fstat(&end)?.st_ino)
 }

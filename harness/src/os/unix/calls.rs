@@ -4,18 +4,25 @@ use std::io;
 use std::os::fd::{FromRawFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::process::Command;
-use std::sync::LazyLock;
+use std::process::{Child, Command};
+use std::sync::{LazyLock, PoisonError, RwLock};
 use std::time::Duration;
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{
+    Pid, Resource, Rlimit, Signal, getrlimit, kill_process, kill_process_group, setrlimit,
+};
 
-use super::linux;
-use super::process::{End, Lifetime, STDERR_LIMIT_BYTES, Usage};
 use crate::model::limits::Limits;
+use crate::os::process::shortage::{HardLimits, USUAL_DESCRIPTORS};
+use crate::os::process::{End, STDERR_LIMIT_BYTES, Usage};
 
-/// The soft limit on open files that nearly every system starts with.
-pub(super) const USUAL_DESCRIPTORS: u64 = 1024;
+/// What `ru_maxrss` counts in.
+const PEAK_UNIT_BYTES: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
+/// `OPEN_MAX`. macOS has no hard limit on open files, and may still refuse a higher soft one.
+const MAC_S_MOST_DESCRIPTORS: u64 = 10_240;
+
+/// macOS makes a pipe and hides it from children in two steps. A child that starts between them keeps it open.
+static SPAWNING: RwLock<()> = RwLock::new(());
 
 /// The limit on open files that programs get. It is read before the harness raises its own.
 static PROGRAM_DESCRIPTORS: LazyLock<u64> =
@@ -23,20 +30,46 @@ static PROGRAM_DESCRIPTORS: LazyLock<u64> =
 
 /// Sets a soft limit as near to `wanted` as the hard one allows.
 fn set_soft_limit(resource: Resource, wanted: u64) -> io::Result<()> {
-    let maximum = getrlimit(resource).maximum;
-    Ok(setrlimit(resource, Rlimit { current: Some(wanted.min(maximum.unwrap_or(u64::MAX))), maximum })?)
+    let Rlimit { current: present, maximum } = getrlimit(resource);
+    let current = Some(wanted.min(maximum.unwrap_or(u64::MAX))).filter(|&limit| limit < u64::MAX);
+    if current == present { Ok(()) } else { Ok(setrlimit(resource, Rlimit { current, maximum })?) }
 }
 
 /// Lets this process open as many files as it can, and says how many that is.
-pub(super) fn allow_most_descriptors() -> u64 {
+pub(in crate::os) fn allow_most_descriptors() -> u64 {
     LazyLock::force(&PROGRAM_DESCRIPTORS);
-    // If it fails, the old limit holds, and that is what is returned.
-    let _ = set_soft_limit(Resource::Nofile, u64::MAX);
+    // If both fail, the old limit holds, and that is what is returned.
+    let _ = set_soft_limit(Resource::Nofile, u64::MAX)
+        .or_else(|_| set_soft_limit(Resource::Nofile, MAC_S_MOST_DESCRIPTORS.max(*PROGRAM_DESCRIPTORS)));
     getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX)
 }
 
-/// Frees a command of the soft limits of the user's shell, which a judge does not have.
-pub(super) fn lift_soft_limits(command: &mut Command) {
+pub(in crate::os) fn lacks_descriptors(error: &io::Error) -> bool {
+    error.raw_os_error() == Some(libc::EMFILE)
+}
+
+pub(in crate::os) fn hard_limits() -> HardLimits {
+    let hard = |resource| getrlimit(resource).maximum;
+    HardLimits {
+        stack_bytes: hard(Resource::Stack),
+        linked_stack_bytes: None,
+        address_bytes: hard(Resource::As),
+        data_bytes: hard(Resource::Data),
+        cpu_seconds: hard(Resource::Cpu),
+        file_bytes: hard(Resource::Fsize),
+        processes: hard(Resource::Nproc),
+        descriptors: hard(Resource::Nofile),
+    }
+}
+
+/// For a call that makes descriptors.
+pub(super) fn without_spawning<T>(call: impl FnOnce() -> T) -> T {
+    let _guard = cfg!(target_os = "macos").then(|| SPAWNING.read().unwrap_or_else(PoisonError::into_inner));
+    call()
+}
+
+/// Starts a command free of the soft limits of the user's shell, which a judge does not have.
+pub(in crate::os) fn spawn_unlimited(command: &mut Command) -> io::Result<Child> {
     let descriptors = *PROGRAM_DESCRIPTORS;
     let lift = move || -> io::Result<()> {
         for resource in [Resource::As, Resource::Data, Resource::Cpu, Resource::Fsize, Resource::Nproc] {
@@ -46,6 +79,8 @@ pub(super) fn lift_soft_limits(command: &mut Command) {
     };
     // SAFETY: between fork and exec the closure makes only system calls, and does not allocate.
     unsafe { command.pre_exec(lift) };
+    let _guard = cfg!(target_os = "macos").then(|| SPAWNING.write().unwrap_or_else(PoisonError::into_inner));
+    command.spawn()
 }
 
 /// Lets a command inherit these descriptors, which stay closed in every other child.
@@ -57,11 +92,16 @@ pub(super) fn inherit(command: &mut Command, descriptors: Vec<RawFd>) {
                 return Err(io::Error::last_os_error());
             }
         }
-        rustix::process::setsid()?;
         Ok(())
     };
     // SAFETY: between fork and exec the closure makes only system calls, and does not allocate.
     unsafe { command.pre_exec(keep_open) };
+}
+
+/// Keeps the terminal's signals from a command and from all that it starts.
+pub(super) fn start_a_session(command: &mut Command) {
+    // SAFETY: between fork and exec the closure makes only a system call, and does not allocate.
+    unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
 }
 
 /// Takes over the socket that the harness passed with [`inherit`], and hides it from programs.
@@ -74,19 +114,29 @@ pub(super) fn inherited_socket(descriptor: RawFd) -> io::Result<UnixStream> {
     Ok(unsafe { UnixStream::from_raw_fd(descriptor) })
 }
 
-/// Applies the limits that the kernel enforces, and ties the program's life to the helper's.
-pub(super) fn confine(command: &mut Command, limits: Limits, lifetime: Lifetime) {
+/// Applies the limits that the kernel enforces, and gives the program a process group of its own.
+pub(super) fn confine(command: &mut Command, limits: Limits) {
     let confine = move || -> io::Result<()> {
         set_soft_limit(Resource::Stack, limits.stack_bytes)?;
         set_soft_limit(Resource::Core, 0)?;
-        set_soft_limit(Resource::Fsize, limits.output_bytes.max(STDERR_LIMIT_BYTES) + 1)?;
-        if lifetime == Lifetime::ManyCases {
-            linux::adopt_orphans()?;
-        }
-        linux::die_with_parent()
+        set_soft_limit(Resource::Fsize, limits.output_bytes.max(STDERR_LIMIT_BYTES) + 1)
     };
     // SAFETY: between fork and exec the closure makes only system calls, and does not allocate.
     unsafe { command.process_group(0).pre_exec(confine) };
+}
+
+/// With its group. A process that has just ended by itself cannot be killed, which is as good.
+pub(super) fn kill(pid: i32) {
+    kill_group(pid);
+    if let Some(pid) = Pid::from_raw(pid) {
+        let _ = kill_process(pid, Signal::KILL);
+    }
+}
+
+pub(super) fn kill_group(leader: i32) {
+    if let Some(leader) = Pid::from_raw(leader) {
+        let _ = kill_process_group(leader, Signal::KILL);
+    }
 }
 
 pub(super) enum Reaped {
@@ -115,5 +165,6 @@ pub(super) fn reap(block: bool) -> Reaped {
     }
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let cpu = time(usage.ru_utime) + time(usage.ru_stime);
-    Reaped::Child(pid, Usage { end: End::of_status(status), cpu, peak_bytes: linux::peak_bytes(&usage) })
+    let peak_bytes = usage.ru_maxrss as u64 * PEAK_UNIT_BYTES;
+    Reaped::Child(pid, Usage { end: End::of_status(status as u64), cpu, peak_bytes })
 }

@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use super::{descendants_of, numbered_entries};
+use super::proc::{descendants_of, numbered_entries};
+use crate::os::process::dialogue::Rest;
+use crate::os::unix::back_end::PipeInodes;
 
 /// How the names of a JVM's own threads start. They wake on timers, and never to run the program's code.
 const HOUSEKEEPING_THREADS: [&str; 9] = [
@@ -16,24 +18,6 @@ const HOUSEKEEPING_THREADS: [&str; 9] = [
     "Service Thread",
     "Sweeper thread",
 ];
-
-/// The inodes of the pipes that are a program's standard streams.
-#[derive(Clone, Copy)]
-pub(in crate::os) struct Pipes {
-    pub(in crate::os) input: u64,
-    pub(in crate::os) output: u64,
-}
-
-/// A program none of whose threads wants a core.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(in crate::os) struct Rest {
-    /// Whether input would wake it.
-    pub(in crate::os) listens: bool,
-    /// Whether it may wake by itself.
-    pub(in crate::os) has_timer: bool,
-    /// How often its threads have gone to sleep. While this stays the same, none has run.
-    pub(in crate::os) sleeps: u64,
-}
 
 /// What one sleeping thread waits for.
 #[derive(Debug, PartialEq)]
@@ -50,7 +34,7 @@ enum Wait {
 }
 
 /// How the processes below `helper` rest. Nothing if one is at work, or if none is alive.
-pub(in crate::os) fn rest(helper: i32, pipes: Pipes) -> Option<Rest> {
+pub(super) fn rest(helper: i32, pipes: PipeInodes) -> Option<Rest> {
     let mut rest: Option<Rest> = None;
     for pid in descendants_of(helper) {
         for thread in numbered_entries(&format!("/proc/{pid}/task")) {
@@ -85,7 +69,7 @@ pub(in crate::os) fn rest(helper: i32, pipes: Pipes) -> Option<Rest> {
 }
 
 /// Nothing, if the thread has woken meanwhile.
-fn wait_of(thread_folder: &str, pipes: Pipes) -> Option<Wait> {
+fn wait_of(thread_folder: &str, pipes: PipeInodes) -> Option<Wait> {
     // A system that forbids tracing hides the call, and then every rest may be a wait for input.
     let Ok(line) = fs::read_to_string(format!("{thread_folder}/syscall")) else {
         return Some(Wait::Input { has_timer: true });

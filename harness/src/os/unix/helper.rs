@@ -4,20 +4,21 @@
 //! the end of the socket, however the harness went, ends the helper.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
+use super::back_end::{BACK_END, Family};
+use super::calls::{self, Reaped};
 use super::orders::Orders;
-use super::shortage::{HardLimits, Shortage};
-use super::watch::{TICK, Watch};
-use super::{End, Lifetime, Limit, Order, ProcessError, Reply, Usage};
-use crate::os::linux;
-use crate::os::posix::{self, Reaped};
+use crate::os::process::shortage::Shortage;
+use crate::os::process::streams::Streams;
+use crate::os::process::watch::{TICK, Watch};
+use crate::os::process::{End, Lifetime, Limit, Order, ProcessError, Reply, Signal, Usage};
 
 /// The first argument that turns the binary into a helper.
 pub(super) const ARGUMENT: &str = "--internal-spawner";
@@ -28,17 +29,16 @@ pub(crate) fn serve_if_asked() -> Option<ExitCode> {
     if arguments.next()? != ARGUMENT {
         return None;
     }
-    let socket = posix::inherited_socket(arguments.next()?.to_str()?.parse().ok()?).ok()?;
+    let socket = calls::inherited_socket(arguments.next()?.to_str()?.parse().ok()?).ok()?;
     let scratch = arguments.next()?;
     let served = serve(socket);
-    end_descendants();
     // After a SIGKILL of the harness nobody else can. If this fails too, nobody is left to tell.
     let _ = std::fs::remove_dir_all(scratch);
     Some(if served.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn serve(socket: UnixStream) -> io::Result<()> {
-    linux::adopt_orphans()?;
+    let streams = own_streams()?;
     let (child_ended, notifier) = UnixStream::pair()?;
     child_ended.set_nonblocking(true)?;
     signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
@@ -54,16 +54,15 @@ fn serve(socket: UnixStream) -> io::Result<()> {
         let order: Order = serde_json::from_str(&line)?;
         let mut command = command_for(&order);
         if order.lifetime == Lifetime::OneDialogue {
-            let [input, output] = requests.get_mut().take_streams()?;
+            let [input, output] = requests.get_mut().take_pipes()?;
             if let Ok(command) = &mut command {
                 command.stdin(input).stdout(output);
             }
         }
-        let run = |mut command: Command| {
-            let pid = command.spawn()?.id() as i32;
-            // It holds the program's pipes, whose ends must be the program's alone.
-            drop(command);
-            supervise(pid, &order, &requests, &child_ended)
+        let run = |command: Command| {
+            let family = BACK_END.start(command, order.lifetime)?;
+            let watch = Watch::new(order.request.limits, order.lifetime, &streams);
+            supervise(family, watch, &requests, &child_ended)
         };
         let reply = match command.and_then(run) {
             Ok(Ended { usage, .. }) => Reply::Ended(usage, investigate(&order, usage.end, run)),
@@ -78,7 +77,17 @@ fn serve(socket: UnixStream) -> io::Result<()> {
     }
 }
 
-fn command_for(Order { request, lifetime }: &Order) -> io::Result<Command> {
+/// The helper's own streams are the program's.
+fn own_streams() -> io::Result<Streams> {
+    let file = |stream: BorrowedFd| stream.try_clone_to_owned().map(Into::into);
+    Ok(Streams {
+        input: file(io::stdin().as_fd())?,
+        output: file(io::stdout().as_fd())?,
+        errors: file(io::stderr().as_fd())?,
+    })
+}
+
+fn command_for(Order { request, .. }: &Order) -> io::Result<Command> {
     let (program, arguments) = request.words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
     let mut command = Command::new(program);
     for name in &request.removed_env {
@@ -86,7 +95,7 @@ fn command_for(Order { request, lifetime }: &Order) -> io::Result<Command> {
     }
     command.args(arguments).envs(request.env.iter().cloned());
     command.current_dir(request.folder.as_deref().unwrap_or(Path::new(".")));
-    posix::confine(&mut command, request.limits, *lifetime);
+    calls::confine(&mut command, request.limits);
     Ok(command)
 }
 
@@ -101,7 +110,7 @@ fn investigate(order: &Order, end: End, run: impl Fn(Command) -> io::Result<Ende
     if order.lifetime == Lifetime::ManyCases {
         return None;
     }
-    let run_again = |prepare: fn(&mut Command)| {
+    let run_again = |prepare: &dyn Fn(&mut Command)| {
         if order.lifetime == Lifetime::OneDialogue {
             return Err(io::Error::other("half a dialogue cannot be repeated"));
         }
@@ -112,47 +121,51 @@ fn investigate(order: &Order, end: End, run: impl Fn(Command) -> io::Result<Ende
     };
     let limits = order.request.limits;
     match end {
-        End::Signalled(super::Signal::BAD_MEMORY_ACCESS) => {
-            let given_bytes = HardLimits::of_this_process().short_stack_bytes(limits)?;
-            let depth = run_again(linux::trace).ok().and_then(|ended| ended.fault_depth_bytes);
+        _ if end.may_be_stack_overflow() => {
+            let program = Path::new(order.request.words.first()?);
+            let (given_bytes, shortage) = calls::hard_limits().of_executable(program).short_stack(limits)?;
+            let traced =
+                BACK_END.tracer().and_then(|tracer| run_again(&|command| tracer.trace(command)).ok());
+            let depth = traced.and_then(|ended| ended.fault_depth_bytes);
             // Where the place is unknown, as in another thread, nobody is accused.
             let is_in_missing_stack =
                 depth.is_none_or(|depth| (given_bytes..=limits.stack_bytes).contains(&depth));
-            is_in_missing_stack.then(|| Shortage::stack(given_bytes, limits))
+            is_in_missing_stack.then_some(shortage)
         }
-        End::Signalled(super::Signal::KILLED) => {
-            let kills_before = linux::out_of_memory_kills();
-            if run_again(|_| {}).ok()?.usage.end != end {
+        End::Signalled(Signal(libc::SIGKILL)) => {
+            let kills_before = BACK_END.out_of_memory_kills();
+            if run_again(&|_| {}).ok()?.usage.end != end {
                 return Some(Shortage::KilledFromOutside);
             }
-            (linux::out_of_memory_kills() != kills_before).then_some(Shortage::SystemMemory)
+            (BACK_END.out_of_memory_kills() != kills_before).then_some(Shortage::SystemMemory)
         }
         _ => None,
     }
 }
 
 fn supervise(
-    pid: i32,
-    order: &Order,
+    mut family: Box<dyn Family>,
+    mut watch: Watch,
     harness: &BufReader<Orders>,
     mut child_ended: &UnixStream,
 ) -> io::Result<Ended> {
-    let mut watch = Watch::new(pid, order.request.limits, order.lifetime);
+    let pid = family.first_pid();
     let mut stopped: Option<Limit> = None;
     let mut fault_depth_bytes = None;
     let mut ticked = Instant::now();
     loop {
-        match posix::reap(stopped.is_some()) {
+        match calls::reap(stopped.is_some()) {
             Reaped::Child(ended, usage) if ended == pid => {
-                end_descendants();
+                drop(family);
                 return Ok(Ended { usage: watch.conclude(usage, stopped), fault_depth_bytes });
             }
             Reaped::Paused(paused, signal) => {
+                let Some(tracer) = BACK_END.tracer() else { continue };
                 // A second one comes from a handler that gives up, and has no address.
                 if signal == libc::SIGSEGV && fault_depth_bytes.is_none() {
-                    fault_depth_bytes = linux::fault_depth_bytes(paused);
+                    fault_depth_bytes = tracer.fault_depth_bytes(paused);
                 }
-                linux::resume(paused, signal);
+                tracer.resume(paused, signal);
             }
             Reaped::Child(..) if ticked.elapsed() < TICK => continue,
             Reaped::NoChildren => return Err(io::Error::other("the program vanished")),
@@ -167,35 +180,13 @@ fn supervise(
             // Cancelled. The harness does not look at the reason.
             stopped = Some(Limit::Time);
         } else if ticked.elapsed() >= TICK {
-            stopped = watch.tick();
+            stopped = watch.tick(family.as_mut());
             ticked = Instant::now();
         }
         // Only a wake-up call; `reap` finds out who ended.
         let _ = child_ended.read(&mut [0; 64]);
         if stopped.is_some() {
-            kill(pid);
-        }
-    }
-}
-
-/// A process that has just ended by itself cannot be killed, which is as good.
-fn kill(pid: i32) {
-    if let Some(pid) = Pid::from_raw(pid) {
-        let _ = kill_process_group(pid, Signal::KILL);
-        let _ = kill_process(pid, Signal::KILL);
-    }
-}
-
-/// Orphans become the helper's children, so when it has none, nothing is left.
-fn end_descendants() {
-    loop {
-        match posix::reap(false) {
-            Reaped::NoChildren => return,
-            Reaped::Child(..) => {}
-            Reaped::AllRunning | Reaped::Paused(..) => {
-                linux::descendants().into_iter().for_each(kill);
-                std::thread::sleep(TICK / 20);
-            }
+            calls::kill(pid);
         }
     }
 }
