@@ -146,7 +146,8 @@ impl Judge {
     fn about_the_stack(&self, failure: &Failure) -> Option<Hint> {
         let stack_bytes = self.solution.limits.stack_bytes;
         let is_full = failure.outcome.peak_bytes >= stack_bytes / 100 * FULL_STACK_PERCENT;
-        (failure.outcome.end.may_be_stack_overflow() && is_full)
+        let is_told = matches!(failure.outcome.end, End::Signalled(signal) if signal.is_stack_overflow());
+        (is_told || failure.outcome.end.may_be_stack_overflow() && is_full)
             .then_some(Hint::StackOverflow { stack_bytes })
     }
 

@@ -24,7 +24,7 @@ const LC_MAIN: u64 = 0x8000_0028;
 const LC_MAIN_STACK_OFFSET: usize = 16;
 
 /// Nothing, for a program that takes whatever stack its limits allow.
-pub(super) fn stack_bytes(path: &Path) -> Option<u64> {
+pub(crate) fn stack_bytes(path: &Path) -> Option<u64> {
     let header = header_of(&File::open(path).ok()?).ok()?;
     let field = stack_field_of_pe(&header).or_else(|| stack_field_of_mach_o(&header))?;
     number(&header, field).filter(|&bytes| bytes > 0)

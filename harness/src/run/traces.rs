@@ -106,6 +106,10 @@ fn reason_to_abort(before: &[&str]) -> String {
         let what = after("what():").map(|what| format!(": {}", what.trim())).unwrap_or_default();
         return format!("uncaught {}{what}", thrown.trim_end_matches('\''));
     }
+    // As the library of Clang words it.
+    if let Some(thrown) = after("uncaught exception of type ") {
+        return format!("uncaught {thrown}");
+    }
     let assertion = last.iter().rev().find_map(|line| failed_assertion(line));
     assertion.map_or_else(|| "the program aborts".to_owned(), |trace| trace.message)
 }

@@ -315,8 +315,7 @@ impl Compilation<'_> {
                 return Err(BuildError::NoSanitizers.into());
             }
             // An older compiler that does not know a dialect says nothing of the source.
-            let first_line = report.messages.lines().next().unwrap_or_default();
-            if index == 0 || !dialect.is_some_and(|flag| first_line.contains(flag)) {
+            if index == 0 || !dialect.is_some_and(|flag| report.messages.contains(flag)) {
                 refusals.push(report.messages);
             }
         }

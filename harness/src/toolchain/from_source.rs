@@ -16,8 +16,8 @@ use crate::model::digest;
 use crate::model::error::Result;
 use crate::model::event::{Note, Observer, Silent, Warning};
 use crate::model::limits::{Limits, MB};
-use crate::os::System;
 use crate::os::files::real_path;
+use crate::os::{System, executable};
 use crate::run::{Files, Program, SourceFacts, WarmCommand};
 
 /// What a JVM needs beside its heap.
@@ -200,7 +200,10 @@ fn describe_limits(limits: Limits, values: &mut Values) {
     values.set("roomy_heap_mb", [(memory_mb.max(JVM_LEAST_HEAP_MB) + JVM_JUDGE_S_YOUNG_MB).to_string()]);
     values.set("stack_kb", [stack_kb.clamp(JVM_LEAST_STACK_KB, JVM_MOST_STACK_KB).to_string()]);
     // Node must notice the end of its stack before the kernel does.
-    values.set("inner_stack_kb", [(stack_kb * 7 / 8).to_string()]);
+    let linked_bytes =
+        values.get("interpreter").first().and_then(|path| executable::stack_bytes(path.as_ref()));
+    let real_stack_kb = linked_bytes.map_or(stack_kb, |bytes| stack_kb.min(bytes / 1024));
+    values.set("inner_stack_kb", [(real_stack_kb * 7 / 8).to_string()]);
 }
 
 fn facts(Order { source, language, sanitizers, preprocessor, .. }: Order, built: Built) -> SourceFacts {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::common::{Sandbox, fixture_text, have};
+use crate::common::{Sandbox, fixture_text, gcc_is_clang, have};
 
 /// A problem whose answer is its input, with the faulty solutions of `fixtures/causes`.
 fn echo() -> Sandbox {
@@ -61,7 +61,7 @@ fn a_fault_in_cpp_has_its_line() {
         return;
     }
     assert_faults_in_cpp(&[
-        (5, "faults.cpp", "values.at(n)", "uncaught std::out_of_range: vector::_M_range_check"),
+        (5, "faults.cpp", "values.at(n)", "uncaught std::out_of_range: vector"),
         (8, "faults.cpp", "large * n", "signed integer overflow: 2000000000 * 8"),
         (10, "pick.h", "values[index]", "called from faults.cpp:39"),
         (12, "faults.cpp", "int sign(", "without returning a value"),
@@ -110,7 +110,7 @@ fn an_unset_variable_is_quoted_and_kept_in_the_journal() {
     }
     let sandbox = echo();
     let finding = sandbox.run("fuzz p unset.c --cases 5 --jobs 1 --run night --json").exits(1).finding();
-    assert_quotes(&sandbox, &finding["compiler_warnings"], "unset.c", "sum", "-Wmaybe-uninitialized");
+    assert_quotes(&sandbox, &finding["compiler_warnings"], "unset.c", "sum", "uninitialized]");
     assert_eq!(
         sandbox.run("report night --json").finding()["compiler_warnings"],
         finding["compiler_warnings"]
@@ -161,7 +161,8 @@ fn a_build_with_sanitizers_that_fails_costs_only_the_diagnosis() {
     let sandbox = echo();
     sandbox.write(
         "shy.c",
-        "#ifdef __SANITIZE_ADDRESS__\n#error not here\n#endif\nint main(void) { return 3; }\n",
+        "#ifdef __SANITIZE_ADDRESS__\n#error not here\n#elif defined __has_feature\n#if __has_feature(address_sanitizer)\n\
+         #error nor here\n#endif\n#endif\nint main(void) { return 3; }\n",
     );
     let finding = sandbox.run("fuzz p shy.c --cases 5 --jobs 1 --json").exits(1).finding();
     assert_eq!((&finding["cause"], &finding["debug"]), (&"exit code 3".into(), &Value::Null));
@@ -205,7 +206,8 @@ fn an_interactive_solution_s_line_is_named_too() {
 
 #[test]
 fn an_unset_variable_that_only_the_plain_build_warns_of_is_quoted() {
-    if !have(&["g++", "python3"]) {
+    // Clang does not look into the function that reads it.
+    if !have(&["g++", "python3"]) || gcc_is_clang() {
         return;
     }
     let sandbox = echo();

@@ -1,6 +1,6 @@
 //! What the machine cannot give is an error that names the limit, and never a verdict.
 
-use crate::common::{BANRYE, Ran, Sandbox, have};
+use crate::common::{BANRYE, Ran, Sandbox, have, is_portable};
 
 /// Fuzzes a program that should echo a number, after the shell has run `limits`.
 fn echo_under(limits: &str, name: &str, text: &str, flags: &str) -> Ran {
@@ -47,7 +47,14 @@ fn an_overflow_of_a_stack_that_is_too_small_is_no_verdict() {
 fn a_small_stack_excuses_no_other_crash() {
     if have(&["gcc"]) {
         c_under("ulimit -s 8192", "", "").exits(0);
-        c_under("ulimit -s 8192", "*(volatile int *)(long)x = 1;", "").exits(1).says("SIGSEGV");
+        let crashes = |flags: &str| c_under("ulimit -s 8192", "*(volatile int *)(long)x = 1;", flags);
+        if is_portable() {
+            // It cannot see where the access was, and so asks for the stack to be stated.
+            blames(crashes(""), "--stack 8192K");
+            crashes("--cases 2 --stack 8192K").exits(1).says("SIGSEGV");
+        } else {
+            crashes("").exits(1).says("SIGSEGV");
+        }
     }
 }
 

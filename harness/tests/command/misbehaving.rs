@@ -8,7 +8,7 @@ enum Program {
 }
 use Program::{C, Source};
 
-use crate::common::{Ran, Sandbox, fixture_text, have, signal, wait_until};
+use crate::common::{Ran, Sandbox, fixture_text, have, is_portable, signal, wait_until};
 
 const PASSES: &str = "passes";
 
@@ -34,7 +34,7 @@ const TABLE: &[(Program, &str, Option<&str>, &str)] = &[
     (C("fails_assert"), "runtime-error", Some("SIGABRT"), "Assertion"),
     (C("exits_with_3"), "runtime-error", Some("exit code 3"), "simplest input"),
     (C("allocates"), "memory-limit", None, "the limit is 128 MB"),
-    (Source("a.cpp", "#include <vector>\nint main() { return std::vector<int>().at(1); }"), "runtime-error", Some("std::out_of_range"), "what()"),
+    (Source("a.cpp", "#include <vector>\nint main() { return std::vector<int>().at(1); }"), "runtime-error", Some("std::out_of_range"), ": vector"),
     (Source("a.rs", "fn main() { panic!(\"no swan\") }"), "runtime-error", Some("panic"), "no swan"),
     (Source("a.py", "print([][0])"), "runtime-error", Some("IndexError"), "File \"a.py\", line 1"),
     (Source("a.py", "def f(): f()\nf()"), "runtime-error", Some("RecursionError"), "recursion"),
@@ -174,6 +174,13 @@ fn write_party(sandbox: &Sandbox, program: &Program, file: &'static str) -> Opti
 #[test]
 fn each_interactive_pair_gets_its_verdict() {
     for (solution, interactor, verdict, words) in PAIRS {
+        // The portable back end cannot tell a sleep from a wait for the other.
+        let sleeps = matches!(solution, C("sleeps")) || matches!(interactor, C("sleeps"));
+        let (verdict, words) = if sleeps && is_portable() {
+            (&"time-limit", &"each waited for the other")
+        } else {
+            (verdict, words)
+        };
         let sandbox = Sandbox::new();
         let Some(name) = write_party(&sandbox, solution, "solution.c") else { continue };
         let Some(_) = write_party(&sandbox, interactor, "interactor.c") else { continue };
@@ -187,8 +194,13 @@ fn each_interactive_pair_gets_its_verdict() {
         sandbox.write("problem.toml", settings);
         let waits_out_the_limit = *verdict == "time-limit" && !words.contains("flush");
         // A deadlock must be called without the wait for this limit. The fixtures end themselves before it.
-        let time =
-            if waits_out_the_limit || matches!(interactor, C("thinks" | "dozes")) { "200ms" } else { "100s" };
+        let time = if waits_out_the_limit || matches!(interactor, C("thinks" | "dozes")) {
+            "200ms"
+        } else if is_portable() && *verdict == "time-limit" {
+            "1s"
+        } else {
+            "100s"
+        };
         let ran = sandbox.run(&format!("replay . 1 {name} --time-limit {time} --json"));
         let code = match *verdict {
             PASSES => 0,

@@ -1,6 +1,6 @@
 //! The commands that the manual shows do what it says.
 
-use crate::common::{BANRYE, Sandbox, have, project};
+use crate::common::{BANRYE, Sandbox, gcc_is_clang, have, project};
 
 fn page(name: &str) -> String {
     std::fs::read_to_string(project(name)).unwrap()
@@ -65,6 +65,10 @@ fn the_readme_s_commands_give_the_output_that_it_shows() {
         return;
     }
     let output = run_page("README.md").replace(BANRYE, "banrye");
+    // The fault is an overflow, of which Clang makes other wrong answers.
+    if gcc_is_clang() {
+        return assert!(output.contains("fault     a.cpp:14: signed integer overflow"), "{output}");
+    }
     // The dots stand for the path of the build cache.
     for shown in blocks(&page("README.md"), "text")[0].split("...") {
         assert!(output.contains(shown), "{shown} is not in {output}");

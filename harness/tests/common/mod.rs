@@ -39,6 +39,16 @@ pub fn have(tools: &[&str]) -> bool {
     false
 }
 
+/// As under `scripts/check-macos`.
+pub fn is_portable() -> bool {
+    std::env::var_os("BANRYE_BACK_END").is_some_and(|name| name == "portable")
+}
+
+pub fn gcc_is_clang() -> bool {
+    let version = Command::new("gcc").arg("--version").output();
+    version.is_ok_and(|output| String::from_utf8_lossy(&output.stdout).contains("clang"))
+}
+
 /// The PATH, with the system's Python first. The tests start Python thousands of times, and a version manager's shim
 /// and the hooks in a developer's own packages make each start several times slower.
 fn path_with_plain_python() -> OsString {

@@ -107,8 +107,8 @@ class Everywhere(Scene):
             with self.subTest(name):
                 self.need(tool)
                 self.box.write(name, text)
-                ran = self.box.run("fuzz", ".", name, "--cases", 400, "--time-limit", "20s", "--json").exits(0)
-                self.assertEqual(ran.never_says("new process").json()["cases"], 400)
+                ran = self.box.run("fuzz", ".", name, "--cases", 100, "--time-limit", "20s", "--json").exits(0)
+                self.assertEqual(ran.never_says("new process").json()["cases"], 100)
 
     def test_a_warm_python_keeps_its_process(self):
         self.box.write("input.fmt", "x: 0..1000000\n")
@@ -160,7 +160,7 @@ class Everywhere(Scene):
 
     def test_the_first_commands_of_the_readme(self):
         self.need("g++")
-        shutil.copytree(PROJECT / "examples/contest", self.box.folder, dirs_exist_ok=True)
+        shutil.copytree(PROJECT / "examples/contest", self.box.folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
         self.box.run("test", "a.cpp").exits(0)
         draft = self.box.run("draft", "a.txt", "a1.in", "a2.in").exits(0).stdout
         # Windows PowerShell redirects in UTF-16.

@@ -98,6 +98,13 @@ class Windows(Scene):
         ran = self.box.run(*self.fuzz("overflows_stack", "--time-limit", "20s"))
         ran.exits(3).says("2048 KB that its executable was linked with").never_says("runtime-error")
 
+    def test_a_recursion_that_node_s_own_stack_cannot_hold_is_no_verdict(self):
+        self.need("node")
+        self.box.write("a.js", "const down = (n) => (n ? down(n - 1) + 0 : 0);\nconsole.log(down(1000000));\n")
+        replay = ["replay", "swans", "tiny-2-0", "a.js", "--time-limit", "20s"]
+        self.box.run(*replay).exits(3).says("that its executable was linked with")
+        self.box.run(*replay, "--stack", "512K").exits(1).says("RangeError")
+
     def test_a_missing_dll_is_no_verdict(self):
         self.need("gcc")
         self.box.compile("int answer(void) { return 0; }", "gone.dll", "-shared")
@@ -124,8 +131,12 @@ class Windows(Scene):
         command = ["banrye", "fuzz", ".", "합.py", "--cases", 300, "--seed", 1]
         screen = Ran(self.box.start(*console, *command, creationflags=subprocess.CREATE_NO_WINDOW)).exits(1).json()
         self.assertIn("합", screen["text"])
-        self.assertNotIn("\x1b", screen["text"])
-        self.assertIn("wrong-answer", screen["red"])
+        if is_wine():
+            # Its console claims to know escape codes, and then shows them.
+            self.assertIn("\x1b[31mwrong-answer", screen["text"])
+        else:
+            self.assertNotIn("\x1b", screen["text"])
+            self.assertIn("wrong-answer", screen["red"])
 
     def test_python_is_found_through_its_launcher_behind_the_store_s_stand_in(self):
         self.need("gcc")

@@ -10,6 +10,7 @@ const { refuse } = require("./channel.cjs");
 const REFUSES_ALL = new Proxy({}, { get: () => refuse });
 const FORBIDDEN_FUNCTION = new Proxy(function () {}, REFUSES_ALL);
 const FORBIDDEN_OBJECT = new Proxy({}, REFUSES_ALL);
+const UNREAD = { value: FORBIDDEN_OBJECT, enumerable: true };
 
 /**
  * Replaces a property by one that may be copied or overwritten, but not used. Getters are not run, since
@@ -31,8 +32,10 @@ function restricted(real, allowed, replaced = {}) {
   /** @type {Thing} */
   const copy = {};
   for (let level = real; level && level !== Object.prototype; level = Object.getPrototypeOf(level)) {
-    for (const [key, descriptor] of Object.entries(Object.getOwnPropertyDescriptors(level))) {
-      if (!owns(copy, key)) {
+    for (const key of Object.getOwnPropertyNames(level)) {
+      // Even a look at `process.title` aborts Node in a Windows console that has none.
+      const descriptor = key === "title" ? UNREAD : Object.getOwnPropertyDescriptor(level, key);
+      if (descriptor && !owns(copy, key)) {
         defineProperty(copy, key, forbidden(descriptor));
       }
     }

@@ -18,6 +18,8 @@ const COUNTED_CPU_FACTOR: u32 = 2;
 
 // What runtimes print when the system refuses them something.
 const STACK_WORDS: &[&str] = &["AddressSanitizer: stack-overflow", "Stack overflow (used"];
+/// Node is told of a stack that its executable was linked with, and then notices the end itself.
+const NODE_S_OVERFLOW: &str = "Maximum call stack size exceeded";
 const ALLOCATION_WORDS: &[&str] = &["bad_alloc", "\nMemoryError", "memory allocation of", "out of memory"];
 /// A runtime reserves far more address space than it uses, so any limit may be too low for these.
 const RESERVATION_WORDS: &[&str] = &[
@@ -169,7 +171,8 @@ impl HardLimits {
     /// The limit that is the probable cause of how a run ended.
     pub(super) fn blame(&self, run: &Evidence) -> Option<Shortage> {
         if let Some((_, shortage)) = self.short_stack(run.limits)
-            && run.reports_an_overflow()
+            && (run.reports_an_overflow()
+                || self.linked_stack_bytes.is_some() && run.says(&[NODE_S_OVERFLOW]))
         {
             Some(shortage)
         } else if System::THIS == System::Windows && run.says(&["ValueError: size not valid: "]) {
