@@ -27,5 +27,6 @@ cross_cargo() {
   local version=1.96.0
   from_conda rust "rust=$version" "rust-src=$version" "rust-std-aarch64-apple-darwin=$version" \
     "rust-std-x86_64-pc-windows-msvc=$version"
-  (cd "$project" && PATH=$tools/rust/bin:$PATH CARGO_TARGET_DIR=$tools/build cargo "$@")
+  # The first variable lets it build that source. It is always set, since a change of it rebuilds every macro.
+  (cd "$project" && RUSTC_BOOTSTRAP=1 PATH=$tools/rust/bin:$PATH CARGO_TARGET_DIR=$tools/build cargo "$@")
 }

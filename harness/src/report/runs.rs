@@ -10,6 +10,7 @@ use crate::model::error::{Cause, Class, Result};
 use crate::model::finding::Finding;
 use crate::model::show;
 use crate::model::summary::Summary;
+use crate::os::shell;
 use crate::store::{Journal, RunDifference, RunFolder, Setting, Settings};
 
 /// Any more missing shards are only hinted at.
@@ -188,6 +189,10 @@ impl Runs {
 pub(crate) fn locate_findings(folder: &Path, findings: &mut [Finding]) -> HashMap<String, Vec<u8>> {
     let mut inputs = HashMap::new();
     for finding in findings {
+        // The run may have been on a system with another shell.
+        for command in [&mut finding.replay, &mut finding.retest].into_iter().flatten() {
+            *command = shell::command(shell::words_of_printed(command));
+        }
         let found = RunFolder::input_of(folder, finding);
         // Neither the whole output nor the debugger's script travels with a run folder.
         finding.actual_path.take_if(|path| !Path::new(path).is_file());

@@ -70,7 +70,9 @@ fn a_fault_in_cpp_has_its_line() {
     sandbox.write("sound.txt", "13\n");
     sandbox.run("replay p sound.txt faults.cpp").exits(1).says("  debug  ").never_says("  fault  ");
     let ran = sandbox.pipe("shrink p faults.cpp", "4\n").exits(1);
-    ran.says(&format!("  fault     faults.cpp:30: {OUT_OF_RANGE}")).says("      30 | if (n == 1) answer");
+    // Clang's library leaves the check of an index to the sanitizer.
+    let message = if gcc_is_clang() { "a read outside an array" } else { OUT_OF_RANGE };
+    ran.says(&format!("  fault     faults.cpp:30: {message}")).says("      30 | if (n == 1) answer");
 }
 
 #[cfg(feature = "full-tests")]

@@ -40,7 +40,7 @@ def arrive(box):
     box.run("corpus", "verify", "합").exits(0)
     box.run("test", "합", SOLUTION).exits(1).says("wrong-answer").never_says("warning")
     box.run("test", "합", "합/brute.py").exits(0)
-    for finding in box.run("report", "run", "--json").exits(1).json()["findings"]:
+    for finding in box.run("report", "run", "--json").exits(0).json()["findings"]:
         assert (box.folder / finding["path"]).is_file(), finding
         quoted = "'it''s $x, 풀이.py'" if os.name == "nt" else r"'it'\''s $x, 풀이.py'"
         assert quoted in finding["retest"], finding

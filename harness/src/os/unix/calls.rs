@@ -117,7 +117,9 @@ pub(super) fn inherited_socket(descriptor: RawFd) -> io::Result<UnixStream> {
 /// Applies the limits that the kernel enforces, and gives the program a process group of its own.
 pub(super) fn confine(command: &mut Command, limits: Limits) {
     let confine = move || -> io::Result<()> {
-        set_soft_limit(Resource::Stack, limits.stack_bytes)?;
+        // macOS refuses this to some processes. There the stack is linked in, or else taken to be too small.
+        set_soft_limit(Resource::Stack, limits.stack_bytes)
+            .or_else(|error| if cfg!(target_os = "macos") { Ok(()) } else { Err(error) })?;
         set_soft_limit(Resource::Core, 0)?;
         set_soft_limit(Resource::Fsize, limits.output_bytes.max(STDERR_LIMIT_BYTES) + 1)
     };

@@ -1,9 +1,9 @@
 //! A job object: a program with all that it starts. The system ends them when banrye's handle closes, however that is.
 
 use std::io;
-use std::os::windows::io::{AsRawHandle, OwnedHandle};
+use std::os::windows::io::{AsHandle, AsRawHandle, OwnedHandle};
 use std::ptr::{null, null_mut};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use windows_sys::Win32::Foundation::HANDLE;
 use windows_sys::Win32::System::JobObjects::{
@@ -13,15 +13,14 @@ use windows_sys::Win32::System::JobObjects::{
     JobObjectBasicProcessIdList, JobObjectExtendedLimitInformation, QueryInformationJobObject,
     SetInformationJobObject, TerminateJobObject,
 };
-use windows_sys::Win32::System::Threading::GetCurrentProcess;
+use windows_sys::Win32::System::Threading::{GetCurrentProcess, OpenProcess, PROCESS_SYNCHRONIZE};
 
-use super::handles::{checked, owned};
+use super::handles::{checked, owned, wait};
 
 /// The memory of any further processes is not counted. Their time is.
 const MOST_LISTED: usize = 256;
 /// A process that holds gigabytes needs some time to give them back.
 const ENDING_PATIENCE: Duration = Duration::from_secs(10);
-const ENDING_POLL: Duration = Duration::from_millis(1);
 /// What the processes of an ended job exit with.
 const ENDED_CODE: u32 = 1;
 
@@ -84,14 +83,11 @@ impl Job {
         answer
     }
 
-    fn accounts(&self) -> JOBOBJECT_BASIC_ACCOUNTING_INFORMATION {
-        // SAFETY: it is the class's structure.
-        unsafe { self.query(JobObjectBasicAccountingInformation, Default::default()) }
-    }
-
     /// Of all its processes, the ended ones too.
     pub(super) fn cpu(&self) -> Duration {
-        let accounts = self.accounts();
+        let zeros = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
+        // SAFETY: it is the class's structure.
+        let accounts = unsafe { self.query(JobObjectBasicAccountingInformation, zeros) };
         hundreds_of_nanoseconds((accounts.TotalUserTime + accounts.TotalKernelTime) as u64)
     }
 
@@ -106,9 +102,13 @@ impl Job {
     pub(super) fn end(&self) {
         // SAFETY: the handle is open, with every right.
         unsafe { TerminateJobObject(self.handle(), ENDED_CODE) };
-        let start = Instant::now();
-        while self.accounts().ActiveProcesses > 0 && start.elapsed() < ENDING_PATIENCE {
-            std::thread::sleep(ENDING_POLL);
+        // The job's count of active processes would include an ended one for as long as anybody has it open.
+        for id in self.process_ids() {
+            // SAFETY: the call takes plain integers, and makes a new handle.
+            if let Ok(process) = unsafe { owned(OpenProcess(PROCESS_SYNCHRONIZE, 0, id)) } {
+                // It cannot fail on an open handle.
+                let _ = wait(&mut [process.as_handle()], ENDING_PATIENCE);
+            }
         }
     }
 }
