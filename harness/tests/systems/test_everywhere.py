@@ -160,7 +160,9 @@ class Everywhere(Scene):
 
     def test_the_first_commands_of_the_readme(self):
         self.need("g++")
-        shutil.copytree(PROJECT / "examples/contest", self.box.folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
+        shutil.copytree(
+            PROJECT / "examples/contest", self.box.folder, copy_function=shutil.copyfile, dirs_exist_ok=True
+        )
         self.box.run("test", "a.cpp").exits(0)
         draft = self.box.run("draft", "a.txt", "a1.in", "a2.in").exits(0).stdout
         # Windows PowerShell redirects in UTF-16.
